@@ -1,0 +1,61 @@
+"""The public functions. They import their machinery when called, so that `import plainfuse` is quick."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, overload
+
+from plainfuse.errors import InputError
+from plainfuse.settings import Settings
+
+
+@overload
+def simplify(text: str, rewrites: Sequence[str] = (), *, settings: Settings | None = None) -> str: ...
+@overload
+def simplify(
+    text: list[str], rewrites: Sequence[Sequence[str]] = (), *, settings: Settings | None = None
+) -> list[str]: ...
+def simplify(
+    text: str | list[str], rewrites: Sequence[Any] = (), *, settings: Settings | None = None
+) -> str | list[str]:
+    """Simplify a text, or a list of texts, without Spark. The answer is the one that `run` would store.
+
+    `rewrites` are those of the text; for a list of texts, one list for each. `settings` has one dial level.
+    """
+    from plainfuse.pipeline.flow import check_models, simplify_text
+
+    settings = settings or Settings()
+    if len(settings.simplicity) > 1:
+        raise InputError("simplify() returns one level of simplicity: give one, or use run()")
+    if isinstance(text, str):
+        return simplify([text], [[rewrites] if isinstance(rewrites, str) else rewrites], settings=settings)[0]
+    groups = rewrites if len(rewrites) else [()] * len(text)
+    if len(groups) != len(text) or any(isinstance(group, str) for group in groups):
+        raise InputError(f"for {len(text)} texts, give {len(text)} lists of rewrites, one for each")
+    check_models(settings)
+    return [
+        simplify_text(source, group, settings).results[0].simplification
+        for source, group in zip(text, groups, strict=True)
+    ]
+
+
+def run(
+    spark: Any,
+    input: Any,
+    output: str | os.PathLike[str],
+    *,
+    settings: Settings | None = None,
+    columns: Mapping[str, str | Sequence[str]] | None = None,
+    keep: Sequence[str] = (),
+    format: str | None = None,
+    encoding: str = "utf-8",
+) -> dict[str, Any]:
+    """Run the `simplify` job in the caller's Delta-enabled session, and return its row of the `runs` table.
+
+    `input` is a path, a table's name or a DataFrame. The other arguments are the command's options.
+    """
+    from plainfuse.input_spec import InputSpec
+    from plainfuse.spark.job import simplify_job
+
+    mapped = {role: (names,) if isinstance(names, str) else tuple(names) for role, names in (columns or {}).items()}
+    spec = InputSpec(input, mapped, (keep,) if isinstance(keep, str) else tuple(keep), format, encoding)
+    return simplify_job(spark, spec, os.fspath(output), settings or Settings())

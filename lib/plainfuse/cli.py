@@ -1,0 +1,59 @@
+"""The `plainfuse` command."""
+
+import argparse
+import logging
+import re
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from plainfuse.errors import InputError, ModelError
+
+# Each is a module in commands/ with `add_arguments` and `main`, and a script in jobs/.
+JOBS = ("simplify", "evaluate", "train-ranker", "train-ngrams", "fetch-models")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="plainfuse", description="Simplify English text at corpus scale.", allow_abbrev=False)
+    jobs = parser.add_subparsers(title="jobs", metavar="JOB", required=True)
+    for job in JOBS:
+        command = import_module(f"plainfuse.commands.{job.replace('-', '_')}")
+        options = jobs.add_parser(job, help=command.__doc__, description=command.__doc__, allow_abbrev=False)
+        options.set_defaults(main=command.main)
+        command.add_arguments(options)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    log, progress = logging.getLogger("plainfuse"), logging.StreamHandler()
+    log.addHandler(progress)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    # pyspark logs a long JSON record for each error, even for one that we expect and handle.
+    logging.getLogger("DataFrameQueryContextLogger").disabled = True
+    logging.getLogger("SQLQueryContextLogger").disabled = True
+    try:
+        args = build_parser().parse_args(arguments)
+        args.main(args)
+    except (InputError, ModelError) as error:
+        return _refuse(type(error).__name__, str(error))
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        if from_worker := re.search(r"plainfuse\.errors\.(\w+): (.*)", str(error)):
+            return _refuse(*from_worker.groups())
+        raise
+    finally:
+        log.removeHandler(progress)
+    return 0
+
+
+def _refuse(kind: str, message: str) -> int:
+    print(f"plainfuse: {' '.join(message.split())}", file=sys.stderr)
+    return 2 if kind == "InputError" else 1

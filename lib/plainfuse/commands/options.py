@@ -1,0 +1,86 @@
+"""The options that several jobs share."""
+
+import argparse
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from plainfuse.errors import InputError
+from plainfuse.input_spec import FORMATS, InputSpec
+from plainfuse.settings import Settings, declared, with_changes
+
+_SHORTCUTS = ("simplicity", "profile", "candidates")
+
+
+def add_input(parser: argparse.ArgumentParser, what: str) -> None:
+    parser.add_argument("--input", required=True, metavar="PATH", help=f"a file, folder, glob or table: {what}")
+    parser.add_argument(
+        "--column", action="append", default=[], metavar="OURS=THEIRS", help="map a column, as in source=Sentence"
+    )
+    parser.add_argument("--format", choices=FORMATS, help="for files whose ending does not say")
+    parser.add_argument("--encoding", default="utf-8", help="of text files (default: utf-8)")
+
+
+def input_spec(args: argparse.Namespace) -> InputSpec:
+    columns: dict[str, tuple[str, ...]] = {}
+    for role, names in (_assignment("--column", text) for text in args.column):
+        columns[role.lower()] = (*columns.get(role.lower(), ()), *names.split(","))
+    keep = tuple(name for names in getattr(args, "keep", []) for name in names.split(",") if name.strip())
+    return InputSpec(args.input, columns, keep, args.format, args.encoding)
+
+
+def add_settings(parser: argparse.ArgumentParser, *shortcuts: str) -> None:
+    """--config and --set, and a flag of its own for each setting in `shortcuts`."""
+    for key, field in declared():
+        if key in shortcuts:
+            many = isinstance(field.default, tuple)
+            default = ",".join(map(str, field.default)) if many else field.default
+            parser.add_argument(
+                f"--{key}", action="append" if many else "store", help=f"{field.description} (default: {default})"
+            )
+    parser.add_argument("--config", metavar="FILE", help="settings in TOML; docs/settings.md lists them")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change one setting")
+
+
+def settings_from(args: argparse.Namespace) -> Settings:
+    """The defaults, then --config, then --set, then the settings' own flags."""
+    changes: dict[str, Any] = dict(_assignment("--set", text) for text in args.set)
+    for key in _SHORTCUTS:
+        if value := getattr(args, key, None):
+            changes[key] = ",".join(value) if isinstance(value, list) else value
+    return with_changes(Settings(**_config(args.config)), changes)
+
+
+def output_file(path: str) -> Path:
+    """A local file to write, checked before the work and not after it."""
+    file = Path(path).expanduser()
+    if "://" in path or file.is_dir():
+        raise InputError(f"--output must name a local file, not {path}")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    if not os.access(file.parent, os.W_OK):
+        raise InputError(f"cannot write {path}: no permission")
+    return file
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _config(path: str | None) -> dict[str, Any]:
+    try:
+        return tomllib.loads(Path(path).read_text(encoding="utf-8-sig")) if path else {}
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read --config {path} as TOML in UTF-8: {error}") from None
+
+
+def _assignment(flag: str, text: str) -> tuple[str, str]:
+    key, _, value = text.partition("=")
+    if not key.strip() or not value.strip():
+        raise InputError(f"{flag} takes NAME=VALUE, not {text!r}")
+    return key.strip(), value.strip()

@@ -1,0 +1,28 @@
+"""Train the trigram model and IDF on a corpus, for use as models.ngrams."""
+
+import argparse
+
+from plainfuse.commands import options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_input(parser, "plain text, or a `source` column")
+    parser.add_argument("--output", required=True, metavar="FILE", help="the model, in gzipped JSON")
+    parser.add_argument(
+        "--min-count", type=options.positive, default=2, metavar="N", help="drop rarer n-grams (default: 2)"
+    )
+    parser.add_argument(
+        "--max-ngrams", type=options.positive, default=300_000, metavar="N", help="of each order (default: 300000)"
+    )
+
+
+def main(args: argparse.Namespace) -> None:
+    spec, output = options.input_spec(args), options.output_file(args.output)
+
+    from plainfuse.spark.session import session
+    from plainfuse.spark.training.ngrams import train_ngrams
+
+    model = train_ngrams(session(), spec, args.min_count, args.max_ngrams)
+    output.write_bytes(model.to_bytes())
+    print(f"Kept {len(model.discounted):,} n-grams of {model.sentences:,} sentences")
+    print(f"Use it with --set models.ngrams={output}")

@@ -1,0 +1,74 @@
+"""The features that need a pretrained model. Keras is imported only when one of them is asked for."""
+
+from collections.abc import Callable, Collection, Sequence
+
+import numpy as np
+
+from plainfuse.settings import Models
+from plainfuse.text.lexicon import is_content
+from plainfuse.text.tokens import terms
+
+Features = dict[str, float]
+
+
+def _fluency(model: str, source: str, texts: Sequence[str]) -> list[Features]:
+    from plainfuse.neural.language_model import language_model
+
+    return [
+        {
+            # Schwarzer (2018, section 3.5.1) divides by the words that are not stopwords.
+            "lm_loss": sum(losses) / max(1, sum(map(is_content, terms(text)))),
+            "lm_token_loss": sum(losses) / max(1, len(losses)),
+            "lm_total_loss": sum(losses) / (len(terms(source)) + 5),
+            "lm_worst_loss": max(losses[1:], default=0.0),
+        }
+        for text, losses in zip(texts, language_model(model).losses(texts), strict=True)
+    ]
+
+
+def _likeness(model: str, source: str, texts: Sequence[str]) -> list[Features]:
+    from plainfuse.neural.encoder import encoder
+
+    distinct = list(dict.fromkeys([source, *texts]))
+    states = dict(zip(distinct, encoder(model).states(distinct), strict=True))
+    found = []
+    for text in texts:
+        # Each token's best match on the other side, as in BERTScore (Zhang et al. 2020).
+        matches = _unit(states[source]) @ _unit(states[text]).T
+        found.append(
+            {
+                "similarity": _unit(states[source].mean(axis=0)) @ _unit(states[text].mean(axis=0)),
+                "meaning_kept": matches.max(axis=1).mean(),
+                "meaning_grounded": matches.max(axis=0).mean(),
+            }
+        )
+    return found
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+
+
+SCORERS: dict[str, Callable[[str, str, Sequence[str]], list[Features]]] = {
+    "language_model": _fluency,
+    "similarity": _likeness,
+}
+
+# Each feature, and the setting under `models` that names the model behind it.
+NEURAL_FEATURES = {
+    **dict.fromkeys(["lm_loss", "lm_token_loss", "lm_total_loss", "lm_worst_loss"], "language_model"),
+    **dict.fromkeys(["similarity", "meaning_kept", "meaning_grounded"], "similarity"),
+}
+
+
+def roles_behind(names: Collection[str]) -> list[str]:
+    return sorted({NEURAL_FEATURES[name] for name in names if name in NEURAL_FEATURES})
+
+
+def neural_features(source: str, texts: Sequence[str], names: Collection[str], models: Models) -> list[Features]:
+    """Those of `names` that are neural, for each text."""
+    found: list[Features] = [{} for _ in texts]
+    for role in roles_behind(names):
+        for features, scored in zip(found, SCORERS[role](getattr(models, role), source, texts), strict=True):
+            features |= {name: round(float(value), 4) for name, value in scored.items() if name in names}
+    return found

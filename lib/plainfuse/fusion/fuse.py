@@ -1,0 +1,50 @@
+"""From parents to fused text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, pairwise
+
+import networkx as nx
+
+from plainfuse.fusion.merge import POLICIES
+from plainfuse.fusion.paths import Path, shortest_paths
+from plainfuse.fusion.word_graph import END, START, word_graph
+from plainfuse.settings import Fusion
+from plainfuse.text.lexicon import is_content
+from plainfuse.text.surface import Span, typeset
+from plainfuse.text.tokens import Parse, Token
+
+
+def fuse(parents: Mapping[str, Parse], settings: Fusion) -> Iterator[tuple[Span, ...]]:
+    """The paths through the named parents, the source first, that pass the paper's length filter."""
+    names, parses = list(parents), list(parents.values())
+    graph = word_graph(parses, POLICIES[settings.merge])
+    content = {node for node in graph if node not in (START, END) and is_content(_token(graph, node, parses).lower)}
+    source_length = max(1, parses[0].content_lemmas.total())
+    for path in islice(shortest_paths(graph, START, END, settings.steps), settings.paths):
+        if settings.min_compression <= len(content.intersection(path)) / source_length <= settings.max_compression:
+            yield typeset(_spans(graph, path, names, parses), parses[0].text)
+
+
+def _token(graph: nx.DiGraph, node: int, parses: Sequence[Parse]) -> Token:
+    parent, index = next(iter(graph.nodes[node]["places"].items()))
+    return parses[parent].tokens[index]
+
+
+def _spans(graph: nx.DiGraph, path: Path, names: Sequence[str], parses: Sequence[Parse]) -> list[Span]:
+    """The path as the fewest stretches of its parents.
+
+    Each word is copied, with the space before it, from a parent in which it follows the same word as here.
+    That is what keeps case and spacing right at a seam.
+    """
+    runs: list[tuple[list[int], int, int]] = []  # the parents that have the whole run, its first and last node
+    for before, node in pairwise(path[:-1]):
+        owners = graph[before][node]["parents"]
+        if runs and (still := [parent for parent in runs[-1][0] if parent in owners]):
+            runs[-1] = (still, runs[-1][1], node)
+        else:
+            runs.append((owners, node, node))
+    spans = []
+    for (parent, *_), *ends in runs:
+        first, last = (parses[parent].tokens[graph.nodes[node]["places"][parent]] for node in ends)
+        spans.append(Span(first.gap + parses[parent].text[first.start : last.end], names[parent]))
+    return spans

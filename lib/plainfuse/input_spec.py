@@ -1,0 +1,55 @@
+"""Where the input is, and what its columns are called."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from plainfuse.errors import InputError
+
+# Each format, and the file endings that stand for it.
+FORMATS = {
+    "csv": ("csv", "tsv", "tab"),
+    "text": ("txt", "text"),
+    "xlsx": ("xlsx",),
+    "jsonl": ("jsonl", "ndjson", "json"),
+    "parquet": ("parquet",),
+}
+
+
+@dataclass(frozen=True)
+class InputSpec:
+    path: Any  # a path, a glob, a table's name or a DataFrame
+    columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # our name -> the input's
+    keep: tuple[str, ...] = ()
+    format: str | None = None  # None: by the file's ending
+    encoding: str = "utf-8"
+
+    def __post_init__(self) -> None:
+        if self.format not in (None, *FORMATS):
+            raise InputError(f"unknown format {self.format!r}; use one of {', '.join(FORMATS)}")
+        try:
+            b"".decode(self.encoding), "".encode(self.encoding)
+        except LookupError:
+            raise InputError(f"unknown --encoding {self.encoding!r}; try utf-8, windows-1252 or utf-16") from None
+
+    def names(self, role: str) -> list[str]:
+        """The input's columns for one of ours, as `plain_name` spells them."""
+        return [plain_name(name) for name in self.columns.get(role, (role,))]
+
+
+def plain_name(name: str) -> str:
+    """A column's name without the differences that do not matter: "Rewrite 1 " is `rewrite_1`."""
+    return re.sub(r"[\W_]+", "_", name.lower()).strip("_")
+
+
+def plain_names(names: Iterable[str], unique: Sequence[str]) -> list[str]:
+    """Distinct plain names for a header. A repeated name is numbered, unless it is one that must be `unique`."""
+    found: list[str] = []
+    for position, name in enumerate(map(plain_name, names), start=1):
+        if name in found and name in unique:
+            raise InputError(f"two columns are named {name!r}; rename or remove one")
+        found.append(name if name and name not in found else f"{name or 'column'}_{position}")
+        while found[-1] in found[:-1]:
+            found[-1] += "0"
+    return found

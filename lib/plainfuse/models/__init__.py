@@ -1,0 +1,1 @@
+"""Where every model is found."""

@@ -1,0 +1,98 @@
+"""Finds every model: in the package, in a folder, in the cache, or by downloading it once."""
+
+import asyncio
+import hashlib
+import os
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+from plainfuse.errors import InputError, ModelError
+
+PARSER = "en_core_web_sm-3.8.0"
+_PARSER_PACKAGE = "spacy-model-en_core_web_sm ==3.8.0"
+_PARSER_SHA256 = bytes.fromhex("27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121")
+_PRETRAINED_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("PLAINFUSE_CACHE") or Path.home() / ".cache" / "plainfuse")
+
+
+@cache
+def _shipped() -> dict[str, Traversable]:
+    folder = files("plainfuse.models") / "shipped"
+    return {file.name.partition(".")[0]: file for file in folder.iterdir() if not file.name.endswith(".md")}
+
+
+def model_bytes(name: str) -> bytes:
+    """A small model: a shipped one by its name without the ending, or a file by its path."""
+    if name in _shipped():
+        return _shipped()[name].read_bytes()
+    try:
+        return Path(name).read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read the model {name}: {error.strerror}; give the path of a trained model") from None
+
+
+def model_hash(name: str) -> str:
+    return hashlib.sha256(model_bytes(name)).hexdigest()
+
+
+@cache
+def pretrained_folder(name: str) -> Path:
+    """A Hugging Face model's folder. The network is asked only for files that the cache lacks."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    if Path(name).is_dir():
+        missing = [file for file in _PRETRAINED_FILES if not (Path(name) / file).is_file()]
+        if missing:
+            raise InputError(f"the model folder {name} lacks {', '.join(missing)}")
+        return Path(name)
+    try:
+        for file in _PRETRAINED_FILES:
+            cached = try_to_load_from_cache(name, file)
+            path = cached if isinstance(cached, str) else hf_hub_download(name, file)
+    except Exception as error:
+        raise ModelError(
+            f"{name} is not a folder and cannot be downloaded from huggingface.co ({type(error).__name__}); "
+            "check the name and the network, or use --profile fast"
+        ) from error
+    return Path(path).parent
+
+
+@cache
+def pretrained_hash(name: str) -> str:
+    """The SHA-256 of the weights, so that a model is the same one under any name or path."""
+    with (pretrained_folder(name) / "model.safetensors").open("rb") as weights:
+        return hashlib.file_digest(weights, "sha256").hexdigest()
+
+
+def parser_folder() -> Path:
+    """spaCy's English model, which its makers do not publish on PyPI: it comes from conda-forge."""
+    folder = cache_folder() / PARSER
+    if not folder.is_dir():
+        try:
+            _install_parser(folder)
+        except Exception as error:
+            if not folder.is_dir():  # else another process installed it meanwhile
+                raise ModelError(f"cannot fetch the parser from conda-forge ({error}); copy it to {folder}") from error
+    return folder
+
+
+def _install_parser(folder: Path) -> None:
+    from rattler import Client, Gateway, package_streaming
+
+    async def download(into: Path) -> None:
+        found = await Gateway().query(["conda-forge"], ["noarch"], [_PARSER_PACKAGE], recursive=False)
+        record = next(record for record in found[0] if record.sha256 == _PARSER_SHA256)
+        await package_streaming.download_and_extract(Client(), record.url, into, _PARSER_SHA256)
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch, ThreadPoolExecutor(1) as thread:
+        # In a thread of its own, because a notebook already runs an event loop in this one.
+        thread.submit(asyncio.run, download(Path(scratch))).result()
+        next(Path(scratch).rglob(PARSER)).rename(folder)

@@ -1,0 +1,1 @@
+"""Keras models. Import these modules only inside the process that runs them."""

@@ -1,0 +1,17 @@
+"""Starts Keras. Every neural module takes it from here, so that threads and devices are set before first use."""
+
+import os
+
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+# Otherwise the first process takes all of a GPU's memory.
+os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
+# Spark sets OMP_NUM_THREADS to a task's cores, and TensorFlow would take every core of the machine.
+if "OMP_NUM_THREADS" in os.environ:
+    os.environ.setdefault("TF_NUM_INTRAOP_THREADS", os.environ["OMP_NUM_THREADS"])
+    os.environ.setdefault("TF_NUM_INTEROP_THREADS", "1")
+
+import keras
+from keras import ops
+
+__all__ = ["keras", "ops"]

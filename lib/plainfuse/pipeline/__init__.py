@@ -1,0 +1,1 @@
+"""The flow from a text to its simplification: propose, shortlist, judge."""

@@ -1,0 +1,45 @@
+"""Step 1: cut a text into passages, and gather the whole texts proposed for each."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+
+from plainfuse.guards.case import Reason
+from plainfuse.pipeline.records import Candidate, Passage, Work
+from plainfuse.settings import Settings
+from plainfuse.text.sentences import sentence_spans
+from plainfuse.text.surface import Span
+from plainfuse.text.tokens import terms
+
+
+def propose(work: Work, settings: Settings) -> Work:
+    source = work.source.strip()
+    rewrites = _usable(source, work.rewrites, settings.limits.rewrites) if settings.reads_rewrites else []
+    if rewrites:
+        proposed = [_rewrite(text, number, settings) for number, text in enumerate(rewrites, start=1)]
+        passages = [Passage(work.source.index(source), (whole(source, "source"), *proposed))]
+    else:
+        spans = sentence_spans(work.source)
+        passages = [Passage(start, (whole(work.source[start:end], "source"),)) for start, end in spans]
+    return replace(work, rewrites=(), passages=tuple(passages))
+
+
+def whole(text: str, origin: str, name: str | None = None) -> Candidate:
+    return Candidate(text, origin, (Span(text, name or origin),))
+
+
+def _usable(source: str, rewrites: Iterable[str | None], most: int) -> list[str]:
+    """Distinct rewrites, sorted. One that differs from the source only in case or spacing is a copy."""
+    distinct = {text.strip() for text in rewrites if text and text.strip()}
+    copy = terms(source)
+    sample = sorted(distinct, key=lambda text: hashlib.sha256(text.encode(errors="replace")).digest())
+    return sorted(islice((text for text in sample if terms(text) != copy), most))
+
+
+def _rewrite(text: str, number: int, settings: Settings) -> Candidate:
+    name, limit = f"rewrite {number}", settings.limits.fused_characters
+    if len(text) > limit:
+        reason = Reason("too_long", f"{len(text):,} characters; limits.fused_characters is {limit:,}")
+        return replace(whole(f"{text[:limit]} [{name} is cut here]", "rewrite", name), stopped=reason)
+    return whole(text, "rewrite", name)

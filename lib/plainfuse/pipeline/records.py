@@ -1,0 +1,59 @@
+"""What the steps hand to each other. All of it is plain data, so it can cross a process boundary as JSON."""
+
+from dataclasses import dataclass, field
+
+from plainfuse.guards.case import Reason
+from plainfuse.text.surface import Span
+
+
+@dataclass(frozen=True)
+class Candidate:
+    text: str
+    origin: str
+    spans: tuple[Span, ...]
+    features: dict[str, float] = field(default_factory=dict)
+    stopped: Reason | None = None
+    shortlisted: bool = False
+    scores: dict[str, float] = field(default_factory=dict)  # by dial level, as "0.50"
+    ranks: dict[str, int] = field(default_factory=dict)  # from 1, among the candidates that no guard stopped
+
+
+@dataclass(frozen=True)
+class Passage:
+    """What is simplified as one: a sentence, or a whole text that has rewrites."""
+
+    start: int  # offset in the text
+    candidates: tuple[Candidate, ...]  # the source first
+
+    @property
+    def source(self) -> str:
+        return self.candidates[0].text
+
+    def winner(self, level: str) -> Candidate:
+        return next(candidate for candidate in self.candidates if candidate.ranks.get(level) == 1)
+
+
+@dataclass(frozen=True)
+class Result:
+    simplicity: str
+    simplification: str
+    origin: str
+    changed: bool
+    status: str
+    score: float
+    words_before: int
+    words_after: int
+    grade_before: float
+    grade_after: float
+
+
+@dataclass(frozen=True)
+class Work:
+    """One input text on its way through the steps."""
+
+    source: str
+    rewrites: tuple[str, ...] = ()
+    passages: tuple[Passage, ...] = ()
+    results: tuple[Result, ...] = ()  # one for each dial level
+    seconds: dict[str, float] = field(default_factory=dict)  # by step
+    error: str | None = None

@@ -1,0 +1,43 @@
+"""A text put together again from its passages' winners."""
+
+from collections.abc import Iterator, Sequence
+
+from plainfuse.pipeline.records import Passage, Result
+from plainfuse.text import readability
+
+
+def assemble(source: str, passages: Sequence[Passage], levels: Sequence[str]) -> Iterator[Result]:
+    before = readability.count(source)
+    for level in levels:
+        winners = [passage.winner(level) for passage in passages]
+        text = spliced(source, passages, [winner.text for winner in winners])
+        origins = {winner.origin for winner in winners} - {"source"}
+        after = readability.count(text)
+        yield Result(
+            simplicity=level,
+            simplification=text,
+            origin="mixed" if len(origins) > 1 else next(iter(origins), "source"),
+            changed=bool(origins),
+            status="simplified" if origins else _why_unchanged(passages),
+            score=round(sum(winner.scores[level] for winner in winners) / max(1, len(winners)), 6),
+            words_before=before.words,
+            words_after=after.words,
+            grade_before=round(before.grade, 2),
+            grade_after=round(after.grade, 2),
+        )
+
+
+def spliced(source: str, passages: Sequence[Passage], texts: Sequence[str]) -> str:
+    """The source with each passage replaced. What lies between passages stays as it was."""
+    pieces, end = [], 0
+    for passage, text in zip(passages, texts, strict=True):
+        pieces += [source[end : passage.start], text]
+        end = passage.start + len(passage.source)
+    return "".join([*pieces, source[end:]])
+
+
+def _why_unchanged(passages: Sequence[Passage]) -> str:
+    others = [candidate for passage in passages for candidate in passage.candidates[1:]]
+    if not others:
+        return "no_candidates"
+    return "all_stopped" if all(candidate.stopped for candidate in others) else "source_best"

@@ -1,0 +1,1 @@
+"""The RankSVM and the dial."""

@@ -1,0 +1,59 @@
+"""A trained ranker: a linear score for each setting of the dial, stored as JSON."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, ValidationError, model_validator
+
+from plainfuse.errors import InputError
+from plainfuse.models.resolver import model_bytes
+
+DIALS = (0.0, 0.25, 0.5, 0.75, 1.0)
+
+
+class Ranker(BaseModel):
+    format: Literal[1] = 1
+    dials: tuple[float, ...] = DIALS
+    weights: dict[str, tuple[float, ...]]  # for each feature, in its own units, one weight for each of `dials`
+    models: dict[str, dict[str, str]] = {}  # for each setting under `models` that it relies on: name and sha256
+    training: dict[str, Any] = {}
+
+    @model_validator(mode="after")
+    def _a_weight_for_each_dial(self) -> Self:
+        if any(len(weights) != len(self.dials) for weights in self.weights.values()):
+            raise ValueError("each feature needs one weight for each dial")
+        return self
+
+    def at(self, dial: float) -> dict[str, float]:
+        """The weights at any setting: between two trained ones they are blended."""
+        shares = [float(np.interp(dial, self.dials, row)) for row in np.eye(len(self.dials))]
+        return {
+            name: sum(share * weight for share, weight in zip(shares, weights, strict=True))
+            for name, weights in self.weights.items()
+        }
+
+
+def contributions(
+    weights: Mapping[str, float], features: Mapping[str, float], source: Mapping[str, float]
+) -> dict[str, float]:
+    """What each feature adds to a candidate's lead over the source."""
+    return {name: weight * (features[name] - source[name]) for name, weight in weights.items()}
+
+
+def score(weights: Mapping[str, float], features: Mapping[str, float], source: Mapping[str, float]) -> float:
+    """A candidate's lead over the source, which therefore scores 0."""
+    return round(sum(contributions(weights, features, source).values()), 6)
+
+
+@cache
+def _parsed(stored: bytes) -> Ranker:
+    return Ranker.model_validate_json(stored)
+
+
+def load_ranker(name: str) -> Ranker:
+    try:
+        return _parsed(model_bytes(name))
+    except ValidationError as error:
+        raise InputError(f"{name} is not a ranker from `train-ranker`: {error.errors()[0]['msg']}") from None

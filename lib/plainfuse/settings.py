@@ -1,0 +1,160 @@
+"""Every setting, declared once with its default and meaning. docs/settings.md is made from this file."""
+
+import difflib
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic.fields import FieldInfo
+
+from plainfuse.errors import InputError
+
+Level = Annotated[Decimal, Field(ge=0, le=1, decimal_places=2)]
+Proposer = Literal["rewrites", "fusion"]
+
+
+class _Group(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Limits(_Group):
+    sentence_characters: int = Field(default=2_000, gt=0, description="A text with a longer sentence is rejected.")
+    text_characters: int = Field(default=1_000_000, gt=0, description="A longer text is rejected.")
+    fused_characters: int = Field(
+        default=5_000,
+        gt=0,
+        description="A text with rewrites is fused whole: a longer one is rejected, and a longer rewrite is stopped.",
+    )
+    rewrites: int = Field(default=20, gt=0, description="Of more distinct rewrites than this, a fixed sample is used.")
+
+
+class Fusion(_Group):
+    merge: Literal["syntax", "paper"] = Field(
+        default="syntax", description="Which words of the graph merge: those in the same parse state, or the paper's."
+    )
+    paths: int = Field(default=1_000, gt=0, description="Shortest paths to list for each text.")
+    steps: int = Field(default=200_000, gt=0, description="Nodes that the path search may visit for each text.")
+    min_compression: float = Field(
+        default=0.671, ge=0, description="A fusion needs at least this many content words for each one in the source."
+    )
+    max_compression: float = Field(default=1.12, gt=0, description="And it may have at most this many.")
+    similarity_filter: bool = Field(
+        default=False, description="Stop fusions that are less like the source than the average rewrite (needs `best`)."
+    )
+
+
+class Shortlist(_Group):
+    scored: int = Field(
+        default=40, gt=0, description="Fusions that get features: those that agree most with the rewrites."
+    )
+    checked: int = Field(default=16, gt=0, description="Of those, how many may be parsed and shown to the guards.")
+    size: int = Field(default=4, gt=0, description="Candidates passed to the judge from each region of the dial.")
+
+
+class Models(_Group):
+    ranker: str | None = Field(default=None, description="A file from `train-ranker`. Unset: the profile's own.")
+    shortlist_ranker: str = Field(
+        default="ranker-fast", description="The `fast` ranker that draws up the shortlist in `best`."
+    )
+    ngrams: str = Field(
+        default="ngrams", description="Trigram and IDF model: the shipped one, or a file from `train-ngrams`."
+    )
+    language_model: str = Field(
+        default="distilbert/distilgpt2", description="A GPT-2 model: its Hugging Face name or a folder."
+    )
+    similarity: str = Field(
+        default="sentence-transformers/all-MiniLM-L6-v2",
+        description="A mean-pooled BERT or RoBERTa sentence encoder: its Hugging Face name or a folder.",
+    )
+
+
+class Tables(_Group):
+    candidates: int | None = Field(
+        default=None, ge=0, description="Rows of `candidates` to keep for each sentence, best first. Unset: all."
+    )
+    partitions: int | None = Field(
+        default=None, gt=0, description="Spark tasks for each chunk. Unset: one for every 100 texts."
+    )
+    chunk_rows: int = Field(
+        default=20_000, gt=0, description="Texts computed between two commits: the most that a killed run loses."
+    )
+
+
+class Settings(_Group):
+    """What a run does. Groups are given as dicts: `Settings(profile="fast", fusion={"paths": 100})`."""
+
+    simplicity: tuple[Level, ...] = Field(
+        default=(Decimal("0.5"),), min_length=1, description="The dial: 0 weighs adequacy alone, 1 simplicity alone."
+    )
+    profile: Literal["fast", "best"] = Field(
+        default="best", description="`fast` loads no neural model; `best` adds them."
+    )
+    candidates: tuple[Proposer, ...] = Field(
+        default=("rewrites", "fusion"), description="Who may propose text. The source is always a candidate."
+    )
+    limits: Limits = Limits()
+    fusion: Fusion = Fusion()
+    shortlist: Shortlist = Shortlist()
+    models: Models = Models()
+    tables: Tables = Tables()
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            raise InputError(_explain(error)) from None
+
+    @property
+    def levels(self) -> list[str]:
+        return [f"{level:.2f}" for level in self.simplicity]
+
+    @property
+    def reads_rewrites(self) -> bool:
+        return "rewrites" in self.candidates or "fusion" in self.candidates
+
+    @field_validator("simplicity", "candidates", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: Any) -> Any:
+        if isinstance(value, str):
+            return [part.strip() for part in value.split(",") if part.strip()]
+        return [value] if isinstance(value, int | float | Decimal) else value
+
+    @field_validator("simplicity", "candidates")
+    @classmethod
+    def _as_a_set(cls, values: tuple[Any, ...]) -> tuple[Any, ...]:
+        return tuple(sorted(set(values)))
+
+
+def with_changes(settings: Settings, changes: Mapping[str, Any]) -> Settings:
+    """A copy in which each dotted key, such as `fusion.paths`, has its new value."""
+    values = settings.model_dump()
+    for key, value in changes.items():
+        if key not in dict(declared()):
+            raise InputError(_unknown(key))
+        group, _, name = key.rpartition(".")
+        (values[group] if group else values)[name] = value
+    return Settings(**values)
+
+
+def declared(group: type[BaseModel] = Settings, prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
+    """Each setting's dotted key and declaration."""
+    for name, field in group.model_fields.items():
+        if isinstance(field.annotation, type) and issubclass(field.annotation, _Group):
+            yield from declared(field.annotation, f"{name}.")
+        else:
+            yield prefix + name, field
+
+
+def _unknown(key: str) -> str:
+    keys = [name for name, _ in declared()]
+    near = [name for name in keys if name.endswith(f".{key}")] or difflib.get_close_matches(key, keys, cutoff=0.5)
+    return f"unknown setting {key!r}; " + (f"did you mean {near[0]!r}?" if near else "see docs/settings.md")
+
+
+def _explain(error: ValidationError) -> str:
+    first = error.errors()[0]
+    key = ".".join(part for part in first["loc"] if isinstance(part, str))
+    if first["type"] == "extra_forbidden":
+        return _unknown(key)
+    return f"setting {key} cannot be {first['input']!r}: {first['msg'][0].lower()}{first['msg'][1:]}"

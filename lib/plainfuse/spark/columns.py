@@ -1,0 +1,61 @@
+"""The input's columns as ours."""
+
+import re
+from collections.abc import Collection
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+from pyspark.sql.types import ArrayType, AtomicType, NullType
+
+from plainfuse.errors import InputError
+from plainfuse.files.records import Expected
+from plainfuse.input_spec import InputSpec, plain_name
+
+
+def expecting(spec: InputSpec, required: Collection[str], optional: Collection[str]) -> Expected:
+    """The header that a job needs: its own required columns, and each one that the user named."""
+    for role, names in spec.columns.items():
+        if role not in (*required, *optional):
+            raise InputError(f"--column cannot map {role!r}; it maps {', '.join((*required, *optional))}")
+        if len(names) > 1 and role not in ("id", "rewrite", "reference"):
+            raise InputError(f"--column {role} takes one column, not {len(names)}")
+    named = [name for role in (*required, *spec.columns) for name in spec.names(role)]
+    return Expected(tuple(dict.fromkeys([*named, *map(plain_name, spec.keep)])), tuple(optional))
+
+
+def trimmed(text: Column) -> Column:
+    """Without white space at its ends, or null if nothing else is left."""
+    return F.nullif(F.regexp_replace(text, r"(?U)^\s+|(?<!\s)\s+$", ""), F.lit(""))
+
+
+def as_text(rows: DataFrame, name: str) -> Column:
+    if not isinstance(rows.schema[name].dataType, AtomicType | NullType):
+        raise InputError(f"column {name!r} holds {rows.schema[name].dataType.simpleString()}; it must hold text")
+    return F.col(name).cast("string")
+
+
+def identifier(rows: DataFrame, spec: InputSpec, source: Column) -> Column:
+    """The row's id: its id columns joined by `|`, or else the hash of its source."""
+    parts = [trimmed(as_text(rows, name)) for name in spec.names("id") if name in rows.columns]
+    derived = F.sha2(source, 256)
+    if not parts:
+        return derived
+    given = F.concat_ws("|", *(F.coalesce(part, F.lit("")) for part in parts))
+    return F.when(F.coalesce(*parts).isNotNull(), given).otherwise(derived)
+
+
+def gathered(rows: DataFrame, spec: InputSpec, *roles: str) -> Column:
+    """Texts given as a list (`rewrites`), one a row (`rewrite`) or one a column (`rewrite_1`), as one array."""
+    lists = [F.array().cast("array<string>")]
+    for role in roles:
+        mapped = [name for key in (role, f"{role}s") if key in spec.columns for name in spec.names(key)]
+        for name in mapped or [name for name in rows.columns if re.fullmatch(rf"{role}(s|_?\d+)?", name)]:
+            kind = rows.schema[name].dataType
+            if isinstance(kind, ArrayType) and isinstance(kind.elementType, AtomicType | NullType):
+                found = F.col(name).cast("array<string>")
+            elif name in spec.names(f"{role}s"):
+                found = F.coalesce(F.from_json(as_text(rows, name), "array<string>"), F.array(as_text(rows, name)))
+            else:
+                found = F.array(as_text(rows, name))
+            lists.append(F.coalesce(found, lists[0]))
+    return F.array_compact(F.transform(F.concat(*lists), trimmed))

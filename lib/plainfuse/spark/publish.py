@@ -1,0 +1,122 @@
+"""From a computed chunk to the tables.
+
+Delta commits one table at a time. So a chunk is written once to staging, then merged into `candidates` and
+`rejects`, and into `simplifications` last: that is the commit point. Every merge can be repeated, and a run
+begins by publishing whatever a killed one left in staging.
+"""
+
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from plainfuse.spark.schemas import CANDIDATES, REJECTS, SIMPLIFICATIONS
+from plainfuse.spark.store import Store, quoted
+from plainfuse.spark.texts import Texts
+
+STAGING = "_staging"
+
+
+def stage(store: Store, chunk: DataFrame) -> DataFrame:
+    chunk.write.format("delta").mode("overwrite").option("overwriteSchema", True).save(store.path(STAGING))
+    return store.spark.table(store.name(STAGING))
+
+
+def recover(store: Store) -> None:
+    if store.exists(STAGING) and not (staged := store.spark.table(store.name(STAGING))).isEmpty():
+        publish(store, staged)
+        clear_staging(store)
+
+
+def clear_staging(store: Store) -> None:
+    store.spark.sql(f"DELETE FROM {store.name(STAGING)}")
+
+
+def publish(store: Store, staged: DataFrame) -> None:
+    done = staged.where("work.error is null")
+    results = _results(done)
+    _publish_candidates(store, done, results)
+    _publish_failures(store, staged)
+    # A column that an earlier run kept, and this one does not, stays as it is.
+    names = [quoted(name) for name in results.columns]
+    store.merge(
+        SIMPLIFICATIONS,
+        results,
+        f"WHEN MATCHED THEN UPDATE SET {', '.join(f'{name} = new.{name}' for name in names)} "
+        f"WHEN NOT MATCHED THEN INSERT ({', '.join(names)}) VALUES ({', '.join(f'new.{name}' for name in names)})",
+    )
+
+
+def publish_rejects(store: Store, texts: Texts, input: str, run_id: str) -> None:
+    """Make the input's rejects these. A text that is now rejected loses its old result."""
+    rows = _as_rejects(texts.rejected.withColumns({"input": F.lit(input), "run_id": F.lit(run_id)}))
+    anything = not rows.isEmpty()
+    if anything or not store.read(REJECTS).isEmpty():
+        store.merge(
+            REJECTS,
+            rows,
+            "WHEN MATCHED AND (old.detail <> new.detail OR old.input <> new.input) THEN UPDATE SET * "
+            "WHEN NOT MATCHED THEN INSERT * WHEN NOT MATCHED BY SOURCE AND old.input = :input THEN DELETE",
+            input=input,
+        )
+    if anything:
+        _withdraw(store, rows.join(texts.accepted, "id", "left_anti"))
+
+
+def _results(done: DataFrame) -> DataFrame:
+    rows = done.select("id", "source", "result_key", "run_id", "processed_at", "kept.*", F.inline("work.results"))
+    return rows.drop("_")
+
+
+def _publish_candidates(store: Store, done: DataFrame, results: DataFrame) -> None:
+    """Replace each text's candidates, but for those behind dial levels that this run leaves as they are."""
+    passages = done.select("id", "result_key", "run_id", "most", "level", F.posexplode("work.passages"))
+    rows = passages.select("*", F.inline("col.candidates")).withColumnRenamed("pos", "sentence")
+    order = Window.partitionBy("id", "sentence").orderBy(
+        F.try_element_at("ranks", "level").asc_nulls_last(), F.col("stopped").isNotNull(), "text"
+    )
+    rows = rows.withColumns(
+        {
+            "text_hash": F.substring(F.sha2(F.concat_ws(":", "sentence", "text"), 256), 1, 32),
+            "stopped_by": F.col("stopped.code"),
+            "stopped_because": F.col("stopped.detail"),
+            "place": F.row_number().over(order),
+        }
+    )
+    new = rows.where("most is null or place <= most").select(*CANDIDATES.columns)
+    others = store.read(SIMPLIFICATIONS).join(results, list(SIMPLIFICATIONS.key), "left_anti")
+    still_used = others.select("id", "result_key").join(done, ["id", "result_key"], "left_anti")
+    obsolete = (
+        store.read(CANDIDATES)
+        .select(*CANDIDATES.key)
+        .join(done, "id", "left_semi")
+        .join(still_used, ["id", "result_key"], "left_anti")
+        .join(new, list(CANDIDATES.key), "left_anti")
+    )
+    store.merge(
+        CANDIDATES,
+        new.unionByName(obsolete, allowMissingColumns=True),
+        "WHEN MATCHED AND new.text IS NULL THEN DELETE WHEN MATCHED THEN UPDATE SET * "
+        "WHEN NOT MATCHED AND new.text IS NOT NULL THEN INSERT *",
+    )
+
+
+def _publish_failures(store: Store, staged: DataFrame) -> None:
+    if not store.read(REJECTS).isEmpty():
+        fixed = staged.where("work.error is null").select("id", "input")  # it may have come in another input
+        store.merge(REJECTS, fixed, "WHEN MATCHED AND old.input <> new.input THEN DELETE", on=["id"])
+    failed = staged.where("work.error is not null")
+    if not failed.isEmpty():
+        row = F.to_json(F.struct("id", "source", "rewrites"))
+        rows = _as_rejects(failed.withColumns({"row": row, "reason": F.lit("error"), "detail": F.col("work.error")}))
+        store.upsert(REJECTS, rows)
+        _withdraw(store, rows)
+
+
+def _as_rejects(rows: DataFrame) -> DataFrame:
+    return rows.withColumn("row_hash", F.sha2("row", 256)).select(*REJECTS.columns).dropDuplicates(list(REJECTS.key))
+
+
+def _withdraw(store: Store, rejects: DataFrame) -> None:
+    ids = rejects.select("id").distinct()
+    if not store.read(SIMPLIFICATIONS).join(ids, "id", "left_semi").isEmpty():
+        for table in (CANDIDATES, SIMPLIFICATIONS):
+            store.merge(table, ids, "WHEN MATCHED THEN DELETE", on=["id"])

@@ -1,0 +1,132 @@
+"""The stored tables. docs/tables.md lists these columns, and a test keeps it in step."""
+
+from dataclasses import dataclass
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    comment: str
+    key: tuple[str, ...]
+    columns: dict[str, tuple[str, str]]  # name -> (SQL type, comment)
+
+
+_ID = {"id": ("string", "The input's id, or sha2(source, 256) where it has none")}
+_RESULT_KEY = {"result_key": ("string", "Hash of the row's content and the run's signature")}
+_RUN = {"run_id": ("string", "The run that wrote this row")}
+
+SIMPLIFICATIONS = Table(
+    "simplifications",
+    "The chosen text for each input text and dial level",
+    ("id", "simplicity"),
+    {
+        **_ID,
+        "simplicity": ("decimal(3,2)", "The dial: 0 weighs adequacy alone, 1 simplicity alone"),
+        "source": ("string", "The text as read"),
+        "simplification": ("string", "The chosen text"),
+        "origin": ("string", "source, rewrite or fusion; mixed if its sentences differ in this"),
+        "changed": ("boolean", "Whether it differs from the source"),
+        "status": ("string", "simplified, or why not: no_candidates, all_stopped, source_best"),
+        "score": ("double", "The winner's lead over the source, as a mean over sentences"),
+        "words_before": ("int", "Words in the source"),
+        "words_after": ("int", "Words in the simplification"),
+        "grade_before": ("double", "Flesch-Kincaid grade of the source"),
+        "grade_after": ("double", "Flesch-Kincaid grade of the simplification"),
+        **_RESULT_KEY,
+        **_RUN,
+        "processed_at": ("timestamp", "When it was computed"),
+    },
+)
+
+CANDIDATES = Table(
+    "candidates",
+    "The texts that were considered, and what became of each",
+    ("id", "result_key", "text_hash"),
+    {
+        **_ID,
+        **_RESULT_KEY,
+        "text_hash": ("string", "Hash of the sentence's number and the text"),
+        "sentence": ("int", "Which sentence of the source it stands for, from 0; a text with rewrites counts as one"),
+        "text": ("string", "The candidate"),
+        "origin": ("string", "Who proposed it"),
+        "spans": ("array<struct<text:string,parent:string>>", "Its pieces in order, and who gave each"),
+        "features": ("map<string,double>", "What the ranker saw"),
+        "scores": ("map<string,double>", "Lead over the source by dial level, as in scores['0.50']"),
+        "ranks": ("map<string,int>", "Rank from 1 by dial level; empty if it was stopped or missed the shortlist"),
+        "stopped_by": ("string", "The guard that stopped it, or null"),
+        "stopped_because": ("string", "What that guard found"),
+        **_RUN,
+    },
+)
+
+REJECTS = Table(
+    "rejects",
+    "Input rows that have no result; cleared once they are fixed",
+    ("place", "row_hash"),
+    {
+        "place": ("string", "The file or table, with the line where the format has lines"),
+        "row_hash": ("string", "Hash of the row"),
+        "row": ("string", "The row as read, in JSON"),
+        "id": ("string", "Its id, if it has one"),
+        "reason": ("string", "malformed_row, no_source, id_conflict, sentence_too_long, text_too_long or error"),
+        "detail": ("string", "The reason in words"),
+        "input": ("string", "The input that the run was given"),
+        **_RUN,
+    },
+)
+
+RUNS = Table(
+    "runs",
+    "One row for each run",
+    ("run_id",),
+    {
+        "run_id": ("string", "Start time and a random part"),
+        "started_at": ("timestamp", "When it began"),
+        "finished_at": ("timestamp", "When it ended, or null"),
+        "status": ("string", "running, succeeded or failed"),
+        "error": ("string", "Why it failed"),
+        "input": ("string", "The input that it was given"),
+        "settings": ("string", "Every setting, in JSON"),
+        "signature": ("string", "Hash of the settings, models and code that results depend on"),
+        "rows_read": ("bigint", "Input rows that are not empty: current + processed + rejected"),
+        "rows_current": ("bigint", "Rows whose result was already stored"),
+        "rows_processed": ("bigint", "Rows whose result this run stored"),
+        "rows_rejected": ("bigint", "Rows that went to rejects"),
+        "origins": ("map<string,bigint>", "Results that this run stored, by origin"),
+        "stopped": ("map<string,bigint>", "Candidates that were stopped, by guard"),
+        "seconds": ("map<string,double>", "Driver time for read, compute and publish; summed worker time by step"),
+    },
+)
+
+REWRITES = Table(
+    "rewrites",
+    "People's rewrites; simplify adds them to those in its input",
+    ("id", "author", "text"),
+    {
+        "id": ("string", "The id of the text that was rewritten"),
+        "source": ("string", "That text; the rewrite is used only while it is unchanged. Null: always"),
+        "text": ("string", "The rewrite"),
+        "author": ("string", "Who wrote it"),
+    },
+)
+
+RATINGS = Table(
+    "ratings",
+    "People's ratings; train-ranker learns from them",
+    ("id", "rater", "text"),
+    {
+        "id": ("string", "The id of the text that was simplified"),
+        "source": ("string", "That text"),
+        "text": ("string", "The simplification that was rated"),
+        "origin": ("string", "Its origin; null counts as rewrite"),
+        "rewrites": ("array<string>", "The rewrites that it was made from, if any"),
+        "rater": ("string", "Who rated it"),
+        "adequacy": ("double", "How much of the meaning it keeps, 1 to 5"),
+        "simplicity": ("double", "How much simpler it is than the source, -2 to 2"),
+        "overall": ("double", "A single score, 0 to 100, beside or in place of those two"),
+    },
+)
+
+TABLES = (SIMPLIFICATIONS, CANDIDATES, REJECTS, RUNS, REWRITES, RATINGS)

@@ -1,0 +1,65 @@
+"""The core steps as DataFrame transforms. A text travels between them as one JSON column, `work`."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import pandas as pd
+from pydantic import TypeAdapter
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from plainfuse.errors import InputError, ModelError
+from plainfuse.pipeline.flow import STEPS
+from plainfuse.pipeline.records import Result, Work
+from plainfuse.settings import Settings
+from plainfuse.spark.schemas import CANDIDATES, SIMPLIFICATIONS
+
+Step = Callable[[Work, Settings], Work]
+_WORK = TypeAdapter(Work)
+_BATCH = 16  # texts handed on at a time, so that the next step need not wait for a whole partition
+
+
+def computed(texts: DataFrame, settings: Settings) -> DataFrame:
+    """From `result_key`, `source` and `rewrites` to `result_key` and `work`, a struct."""
+    rows = texts.select("result_key", F.to_json(F.struct("source", "rewrites")).alias("work"))
+    for step in STEPS:
+        rows = rows.mapInPandas(_wrapped(step, settings), "result_key string, work string")
+    return rows.select("result_key", F.from_json("work", _finished_schema(), {"mode": "FAILFAST"}).alias("work"))
+
+
+def _wrapped(step: Step, settings: Settings) -> Callable[[Iterator[pd.DataFrame]], Iterator[pd.DataFrame]]:
+    def on_batches(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+        for batch in batches:
+            for start in range(0, len(batch), _BATCH):
+                some = batch.iloc[start : start + _BATCH]
+                yield some.assign(work=[_advance(work, step, settings) for work in some["work"]])
+
+    return on_batches
+
+
+def _advance(stored: str, step: Step, settings: Settings) -> str:
+    """One row's fault rejects that row. A fault of the models or settings would be every row's, and fails the run."""
+    work = _WORK.validate_json(stored)
+    if work.error:
+        return stored
+    started = time.perf_counter()
+    try:
+        work = step(work, settings)
+    except (InputError, ModelError, ImportError, OSError):
+        raise
+    except Exception as error:
+        work = Work(work.source, error=f"{step.__name__}: {type(error).__name__}: {error}")
+    work = replace(work, seconds={**work.seconds, step.__name__: time.perf_counter() - started})
+    return _WORK.dump_json(work).decode()
+
+
+def _finished_schema() -> str:
+    result = ", ".join(f"{name}: {SIMPLIFICATIONS.columns[name][0]}" for name in Result.__dataclass_fields__)
+    shared = ("text", "origin", "spans", "features", "scores", "ranks")
+    candidate = ", ".join(f"{name}: {CANDIDATES.columns[name][0]}" for name in shared)
+    passage = f"candidates: array<struct<{candidate}, stopped: struct<code: string, detail: string>>>"
+    return (
+        f"struct<results: array<struct<{result}>>, passages: array<struct<{passage}>>, "
+        "seconds: map<string, double>, error: string>"
+    )

@@ -1,0 +1,87 @@
+"""From the input's rows to one row for each text, and the rows that cannot be used."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+from pyspark.sql import Column, DataFrame, SparkSession, Window
+from pyspark.sql import functions as F
+
+from plainfuse.errors import InputError
+from plainfuse.input_spec import InputSpec, plain_name
+from plainfuse.pipeline.limits import past_limits
+from plainfuse.settings import Limits
+from plainfuse.spark.columns import as_text, expecting, gathered, identifier, trimmed
+from plainfuse.spark.readers import FILE, LINE, PROBLEM, UNREAD, read_table
+from plainfuse.spark.schemas import SIMPLIFICATIONS
+
+
+@dataclass(frozen=True)
+class Texts:
+    accepted: DataFrame  # id, source, rewrites, kept (a struct), place, rows (how many input rows it stands for)
+    rejected: DataFrame  # place, row, id, reason, detail
+
+
+def read_texts(spark: SparkSession, spec: InputSpec, limits: Limits) -> Texts:
+    keep = list(dict.fromkeys(name for name in map(plain_name, spec.keep) if name not in ("id", "source")))
+    if clash := [name for name in keep if name in SIMPLIFICATIONS.columns]:
+        raise InputError(f"--keep {clash[0]} would hide a column of the results; rename it in the input")
+    table = read_table(spark, spec, expecting(spec, ["source"], ["id", "rewrite", "rewrites", "author"]))
+    source = as_text(table, spec.names("source")[0])
+    as_read = F.to_json(F.struct(*(name for name in table.columns if not name.startswith("_"))))
+    rows = table.select(
+        identifier(table, spec, F.when(trimmed(source).isNotNull(), source)).alias("id"),
+        source.alias("source"),
+        gathered(table, spec, "rewrite").alias("rewrites"),
+        F.struct(F.lit(True).alias("_"), *keep).alias("kept"),  # a struct cannot be empty
+        F.concat_ws(":", FILE, LINE).alias("place"),
+        F.coalesce(F.col(UNREAD), as_read).alias("row"),
+        F.col(PROBLEM).alias("problem"),
+    )
+    judged = _with_reasons(rows, limits).localCheckpoint()
+    accepted = (
+        judged.where("reason is null")
+        .groupBy("id")
+        .agg(
+            F.min("source").alias("source"),
+            F.array_sort(F.array_distinct(F.flatten(F.collect_list("rewrites")))).alias("rewrites"),
+            F.min_by("kept", F.to_json("kept")).alias("kept"),
+            F.min("place").alias("place"),
+            F.count("*").alias("rows"),
+        )
+    )
+    return Texts(accepted, judged.where("reason is not null").select("place", "row", "id", "reason.*"))
+
+
+def _with_reasons(rows: DataFrame, limits: Limits) -> DataFrame:
+    """Adds `reason`, a struct that is null for a usable row. What is wrong with an id is wrong with all its rows."""
+    source = trimmed(F.col("source"))
+    usable = F.col("problem").isNull() & source.isNotNull()
+    same_id = Window.partitionBy(F.coalesce("id", "row"))
+    rows = rows.withColumns(
+        {
+            "conflict": F.min(F.when(usable, source)).over(same_id) != F.max(F.when(usable, source)).over(same_id),
+            "fused": F.max(F.size("rewrites")).over(same_id) > 0,
+        }
+    )
+    reason = (
+        F.when(F.col("problem").isNotNull(), _reason("malformed_row", F.col("problem")))
+        .when(source.isNull(), _reason("no_source", F.lit("the source is empty")))
+        .when(F.col("conflict"), _reason("id_conflict", F.lit("this id is used for different sources")))
+    )
+    rows = rows.withColumn("reason", reason)
+    # Only the few long texts need Python's sentence splitter.
+    long = F.length("source") > min(limits.sentence_characters, limits.fused_characters, limits.text_characters)
+
+    @F.pandas_udf("reason string, detail string")  # type: ignore[call-overload]
+    def too_long(batches: Iterator[tuple[pd.Series, pd.Series]]) -> Iterator[pd.DataFrame]:
+        for sources, fused in batches:
+            found = [past_limits(text or "", bool(flag), limits) for text, flag in zip(sources, fused, strict=True)]
+            yield pd.DataFrame([(r.code, r.detail) if r else (None, None) for r in found], columns=["reason", "detail"])
+
+    rows = rows.withColumn("length", too_long(F.when(long, F.col("source")), "fused"))
+    return rows.withColumn("reason", F.coalesce("reason", F.when(F.col("length.reason").isNotNull(), F.col("length"))))
+
+
+def _reason(code: str, detail: Column) -> Column:
+    return F.struct(F.lit(code).alias("reason"), detail.alias("detail"))

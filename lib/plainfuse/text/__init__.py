@@ -1,0 +1,1 @@
+"""Tokens, parses, surface form and readability."""

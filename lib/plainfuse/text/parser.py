@@ -1,0 +1,61 @@
+"""The dependency parser."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from plainfuse.models.resolver import parser_folder
+from plainfuse.text.sentences import sentence_spans
+from plainfuse.text.tokens import Parse, Token
+
+
+def parse(texts: Sequence[str]) -> list[Parse]:
+    """Parse texts together. Rounding can vary with the batch, so callers never mix rows in one."""
+    docs = _spacy().pipe(map(_tokenise, texts))
+    return [_convert(text, doc) for text, doc in zip(texts, docs, strict=True)]
+
+
+@cache
+def _spacy() -> Any:
+    import spacy
+
+    return spacy.load(parser_folder(), exclude=["ner", "senter"])
+
+
+def _tokenise(text: str) -> Any:
+    """Tokens with our own sentence starts. White space is evened out, as the parser takes a line break for a word."""
+    pieces = [re.sub(r"\s+", " ", text[start:end]) for start, end in sentence_spans(text)]
+    doc = _spacy().make_doc(" ".join(pieces))
+    starts, offset = set(), 0
+    for piece in pieces:
+        starts.add(offset)
+        offset += len(piece) + 1
+    for token in doc:
+        token.is_sent_start = token.idx in starts
+    return doc
+
+
+def _convert(text: str, doc: Any) -> Parse:
+    tokens = []
+    end, sentence = 0, -1
+    for token in doc:
+        start = text.index(token.text, end)
+        sentence += bool(token.is_sent_start)
+        tokens.append(
+            Token(
+                index=token.i,
+                start=start,
+                gap=text[end:start],
+                text=token.text,
+                lower=token.lower_,
+                lemma=token.lemma_.lower(),
+                pos=token.pos_,
+                tag=token.tag_,
+                dep=token.dep_,
+                head=token.head.i,
+                sentence=sentence,
+            )
+        )
+        end = tokens[-1].end
+    return Parse(text, tuple(tokens))

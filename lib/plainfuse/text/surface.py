@@ -1,0 +1,36 @@
+"""Text put together from pieces, so that it reads as typed."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+FINAL_STOP = re.compile(r"""([.!?])["'”’)\]]*\s*$""")
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of a candidate, with the white space before it, and the parent or rule that gave it."""
+
+    text: str
+    parent: str
+
+
+def joined(spans: Iterable[Span]) -> str:
+    return "".join(span.text for span in spans)
+
+
+def typeset(pieces: Sequence[Span], source: str) -> tuple[Span, ...]:
+    """Join neighbours from one parent, and open with a capital and close with a stop if the source does."""
+    spans = [Span(joined(run), parent) for parent, run in groupby(pieces, key=lambda piece: piece.parent)]
+    opening = spans[0].text.lstrip()
+    spans[0] = replace(spans[0], text=capitalised(opening) if source[:1].isupper() else opening)
+    stop = FINAL_STOP.search(source)
+    if stop and not FINAL_STOP.search(joined(spans)):
+        spans[-1] = replace(spans[-1], text=spans[-1].text.rstrip(" ,;:") + stop[1])
+    return tuple(spans)
+
+
+def capitalised(text: str) -> str:
+    """With a capital first letter, unless the first word is spelt like "iPhone" or is an address."""
+    return text[0].upper() + text[1:] if re.match(r"[a-z][a-zà-ÿ'’-]*(?:[,;:]?\s|[.!?]?$)", text) else text
