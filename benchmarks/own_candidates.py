@@ -10,7 +10,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from benchmarks.corpora import Item
-from benchmarks.ratings import Group
 from plainfuse.evaluation.sari import Counts, sari_counts
 from plainfuse.features.cheap import Describer
 from plainfuse.features.ngram_model import load_ngrams

@@ -4,7 +4,7 @@ import argparse
 import logging
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import NoReturn
 
@@ -38,9 +38,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # pyspark logs a long JSON record for each error, even for one that we expect and handle.
     logging.getLogger("DataFrameQueryContextLogger").disabled = True
     logging.getLogger("SQLQueryContextLogger").disabled = True
-    try:
+
+    def job() -> None:
         args = build_parser().parse_args(arguments)
         args.main(args)
+
+    try:
+        return exit_code(job)
+    finally:
+        log.removeHandler(progress)
+
+
+def exit_code(action: Callable[[], None]) -> int:
+    """Run it, and put any failure that a user can mend in one line."""
+    try:
+        action()
     except (InputError, ModelError) as error:
         return _refuse(type(error).__name__, str(error))
     except KeyboardInterrupt:
@@ -49,8 +61,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if from_worker := re.search(r"plainfuse\.errors\.(\w+): (.*)", str(error)):
             return _refuse(*from_worker.groups())
         raise
-    finally:
-        log.removeHandler(progress)
     return 0
 
 

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -31,7 +31,8 @@ _ONE_MACHINE = {
     "spark.sql.shuffle.partitions": str(2 * (os.cpu_count() or 1)),
     "spark.databricks.delta.snapshotPartitions": "1",
     # The JVM only moves small plans about; its optimising compiler would take a core from the Python workers.
-    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m",
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m "
+    f"-Dlog4j2.configurationFile={(Path(__file__).parent / 'data' / 'log4j2.properties').as_uri()}",
 }
 # Delta depends on these, and Spark already has them.
 _IN_SPARK = ("hadoop-client-api", "hadoop-client-runtime")
@@ -45,6 +46,18 @@ def session(extra: Mapping[str, str] | None = None) -> SparkSession:
     builder = builder.config(map={**_ONE_MACHINE, "spark.jars": ",".join(delta_jars()), **(extra or {})})
     with _children_logging():
         return builder.getOrCreate()
+
+
+def submit_command(options: Sequence[tuple[str, ...]]) -> list[str]:
+    """spark-submit with Delta's jars and the user's options. With no cluster named, it is tuned for one machine."""
+    jars = [*delta_jars(), *(option[1] for option in options if option[0] == "--jars")]
+    command = [f"{os.environ['SPARK_HOME']}/bin/spark-submit", "--jars", ",".join(jars)]
+    given = {option[0]: option[-1] for option in options}
+    elsewhere = "--properties-file" in given or "--remote" in given or "SPARK_CONF_DIR" in os.environ
+    masters = [o[-1].removeprefix("spark.master=") for o in options if o[0] == "--master" or "spark.master=" in o[-1]]
+    if masters[-1].startswith("local") if masters else not elsewhere:
+        command += [part for key, value in _ONE_MACHINE.items() for part in ("--conf", f"{key}={value}")]
+    return [*command, *(part for option in options if option[0] != "--jars" for part in option)]
 
 
 def log_file() -> Path:
@@ -77,7 +90,6 @@ def _use_this_environment() -> None:
         raise ModelError("Spark needs Java 17 or later; install it, or set JAVA_HOME")
     os.environ["SPARK_HOME"] = str(Path(pyspark.__file__).parent)
     os.environ["PYSPARK_PYTHON"] = os.environ["PYSPARK_DRIVER_PYTHON"] = sys.executable
-    os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
 
 
 @contextmanager

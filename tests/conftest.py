@@ -1,0 +1,39 @@
+import pytest
+from hypothesis import settings
+
+from plainfuse import Settings
+from plainfuse.cli import main
+from plainfuse.spark.session import session
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def spark():
+    """The one session of the whole suite. Commands called through `command` find and use it."""
+    return session({"spark.master": "local[2]", "spark.sql.shuffle.partitions": "2"})
+
+
+@pytest.fixture
+def command(spark, capsys):
+    """Runs `plainfuse ARGUMENTS`, and returns the exit code, the output and the errors."""
+
+    def run(*arguments):
+        code = main([str(argument) for argument in arguments])
+        return code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def table(spark):
+    def read(output, name):
+        return [row.asDict() for row in spark.read.format("delta").load(f"{output}/{name}").collect()]
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def fast():
+    return Settings(profile="fast")

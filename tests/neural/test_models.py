@@ -1,0 +1,24 @@
+"""The expected figures are those of transformers 5.27 on torch."""
+
+import pytest
+
+from plainfuse.features.neural import neural_features
+from plainfuse.neural.language_model import WINDOW, language_model
+from plainfuse.settings import Models
+
+
+def test_texts_that_share_a_beginning_score_as_they_do_alone_in_the_reference():
+    texts = ["A cat sat on the mat.", "A cat sat down.", "Mat the on sat cat a."]
+    found = neural_features(texts[0], texts, ["lm_token_loss"], Models())
+    assert [each["lm_token_loss"] for each in found] == pytest.approx([4.6379, 5.8872, 8.5184], abs=2e-4)
+
+
+def test_similarity_is_the_references():
+    texts = ["A cat sat on the mat.", "A kitten lay on the rug.", "Taxes are due in April."]
+    found = neural_features(texts[0], texts, ["similarity"], Models())
+    assert [each["similarity"] for each in found] == pytest.approx([1, 0.6364, 0.0002], abs=2e-4)
+
+
+def test_every_token_of_a_long_text_is_scored():
+    losses = language_model(Models().language_model).losses(["", " go" * (WINDOW + 9), " no" * 200])
+    assert list(map(len, losses)) == [0, WINDOW + 9, 200]

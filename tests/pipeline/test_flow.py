@@ -1,0 +1,92 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import plainfuse
+from plainfuse import InputError, Settings
+from plainfuse.models.resolver import pretrained_folder
+from plainfuse.pipeline.flow import check_models, signature, simplify_text
+from plainfuse.pipeline.records import Work
+from plainfuse.ranking.ranker import Ranker
+from plainfuse.spark.steps import _advance
+
+SOURCE = "The physician examined the infant prior to the commencement of the procedure."
+REWRITES = [
+    "The doctor examined the infant before the start of the procedure.",
+    "The doctor examined the baby prior to the start of the procedure.",
+    "The physician examined the baby before the start of the procedure.",
+]
+
+
+def test_the_edits_that_most_writers_made_win_together(fast):
+    assert (
+        plainfuse.simplify(SOURCE, REWRITES, settings=fast)
+        == "The doctor examined the baby before the start of the procedure."
+    )
+
+
+def test_at_zero_the_text_comes_back_byte_for_byte():
+    text = f"  {SOURCE}\r\n"
+    assert plainfuse.simplify(text, REWRITES, settings=Settings(profile="fast", simplicity=0)) == text
+
+
+def test_copies_blanks_and_order_of_rewrites_do_not_count(fast):
+    noisy = ["", SOURCE, f" {SOURCE.upper()}", *reversed(REWRITES), REWRITES[0]]
+    assert simplify_text(SOURCE, noisy, fast) == simplify_text(SOURCE, REWRITES, fast)
+
+
+def test_of_very_many_rewrites_the_stated_number_is_used():
+    settings = Settings(profile="fast", limits={"rewrites": 2}, candidates="rewrites")
+    assert len(simplify_text(SOURCE, REWRITES, settings).passages[0].candidates) == 3
+
+
+def test_a_level_does_not_depend_on_the_others_asked_for():
+    alone, together = (Settings(profile="fast", simplicity=levels) for levels in ([0.6], [0.1, 0.6, 1]))
+    assert simplify_text(SOURCE, REWRITES, alone).results[0] == simplify_text(SOURCE, REWRITES, together).results[1]
+    assert signature(alone) == signature(together) != signature(Settings(profile="fast", fusion={"paths": 9}))
+
+
+def test_fast_loads_neither_keras_nor_spark_and_ignores_the_hash_seed(fast):
+    program = (
+        "import plainfuse, sys; from plainfuse.pipeline.flow import simplify_text;"
+        f"print(simplify_text({SOURCE!r}, {REWRITES!r}, plainfuse.Settings(profile='fast')));"
+        "print({'keras', 'tensorflow', 'pyspark'} & set(sys.modules))"
+    )
+    output = subprocess.check_output(
+        [sys.executable, "-c", program], env=os.environ | {"PYTHONHASHSEED": "7"}, text=True
+    )
+    assert output.splitlines() == [str(simplify_text(SOURCE, REWRITES, fast)), "set()"]
+
+
+def test_text_past_a_limit_is_refused(fast):
+    with pytest.raises(InputError, match=r"limits\.sentence_characters"):
+        plainfuse.simplify("word " * 500, settings=fast)
+
+
+def test_the_papers_similarity_filter_stops_fusions_that_stray():
+    work = simplify_text(SOURCE, REWRITES, Settings(fusion={"similarity_filter": True}))
+    stopped = {each.text: each.stopped.code for each in work.passages[0].candidates if each.stopped}
+    assert stopped["The doctor examined the baby before the start of the procedure."] == "dissimilar"
+
+
+def test_a_model_may_move_to_a_folder_but_another_needs_its_own_ranker():
+    folder = str(pretrained_folder(Settings().models.similarity))
+    assert signature(Settings(models={"similarity": folder})) == signature(Settings())
+    with pytest.raises(InputError, match="train-ranker"):
+        check_models(Settings(models={"language_model": folder}))
+
+
+def test_only_the_features_that_a_ranker_names_are_computed(tmp_path):
+    (tmp_path / "r.json").write_text(Ranker(weights={"consensus": (1,) * 5}).model_dump_json())
+    work = simplify_text(SOURCE, REWRITES, Settings(profile="fast", models={"ranker": str(tmp_path / "r.json")}))
+    assert set(work.passages[0].winner("0.50").features) == {"consensus"}
+
+
+def test_a_row_that_raises_carries_its_error_and_stops_no_other(fast):
+    def broken(work: Work, settings):
+        return 1 / 0
+
+    assert json.loads(_advance('{"source": "a"}', broken, fast))["error"].startswith("broken: ZeroDivisionError")

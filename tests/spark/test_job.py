@@ -1,0 +1,131 @@
+import csv
+import datetime
+import random
+from pathlib import Path
+
+import pytest
+from deltalake import DeltaTable
+
+import plainfuse
+from plainfuse import Settings
+from plainfuse.spark import publish
+from plainfuse.spark.schemas import SIMPLIFICATIONS, TABLES
+from plainfuse.spark.store import Store
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "notices.csv"
+HEADER, *NOTICES = csv.reader(EXAMPLE.read_text(encoding="utf-8").splitlines())
+COLUMNS = ", ".join(f"{name} string" for name in HEADER)
+
+
+def lasting(rows):
+    """Rows in a fixed order, without what differs from run to run."""
+    kept = [{name: value for name, value in row.items() if name not in ("run_id", "processed_at")} for row in rows]
+    return sorted(kept, key=lambda row: (row["id"], row.get("simplicity"), row.get("text_hash")))
+
+
+@pytest.fixture(scope="module")
+def first(spark, tmp_path_factory):
+    output = tmp_path_factory.mktemp("it's out")
+    plainfuse.run(spark, EXAMPLE, output, settings=Settings(profile="fast", tables={"partitions": 1}))
+    return output
+
+
+def test_the_job_stores_what_simplify_returns_without_spark(first, table, fast):
+    stored = {row["id"]: row["simplification"] for row in table(first, "simplifications")}
+    assert stored == {id: plainfuse.simplify(source, rewrites, settings=fast) for id, source, *rewrites in NOTICES}
+
+
+def test_candidates_hold_the_winner_and_its_runners_up(first, table):
+    ranked = {row["ranks"].get("0.50"): row for row in table(first, "candidates") if row["id"] == "bins-1"}
+    (result,) = [row for row in table(first, "simplifications") if row["id"] == "bins-1"]
+    assert (ranked[1]["text"], ranked[1]["scores"]["0.50"]) == (result["simplification"], result["score"])
+    assert len({ranked[rank]["text"] for rank in range(1, 6)}) == 5
+    assert all("".join(span.text for span in row["spans"]) == row["text"] for row in ranked.values())
+
+
+def test_tables_open_without_spark_and_describe_themselves(first):
+    for declared in TABLES:
+        stored = DeltaTable(first / declared.name)
+        assert stored.protocol().min_reader_version == 1
+        assert stored.metadata().configuration["plainfuse.formatVersion"] == "1"
+        assert all(field.metadata["comment"] for field in stored.schema().fields)
+
+
+def test_running_again_writes_nothing_but_the_run(first, command):
+    versions = [DeltaTable(first / name).version() for name in ("simplifications", "candidates", "rejects")]
+    code, output, _ = command("simplify", "--input", EXAMPLE, "--output", first, "--profile", "fast")
+    assert (code, output.splitlines()[0]) == (0, "30 rows read: 0 processed, 30 already current, 0 rejected")
+    assert versions == [DeltaTable(first / name).version() for name in ("simplifications", "candidates", "rejects")]
+
+
+def test_partitions_order_and_a_crash_before_the_commit_point_change_nothing(
+    spark, first, table, tmp_path, monkeypatch
+):
+    shuffled = [(id, source, *reversed(rewrites)) for id, source, *rewrites in random.Random(1).sample(NOTICES, 30)]
+    rows, settings = spark.createDataFrame(shuffled, COLUMNS), Settings(profile="fast", tables={"partitions": 8})
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(publish, "_publish_failures", lambda *_: 1 / 0)
+        plainfuse.run(spark, rows, tmp_path, settings=settings)
+    assert table(tmp_path, "simplifications") == []
+    assert plainfuse.run(spark, rows, tmp_path, settings=settings)["rows_current"] == 30
+    for name in ("simplifications", "candidates"):
+        assert lasting(table(tmp_path, name)) == lasting(table(first, name))
+    assert sorted(run["status"] for run in table(tmp_path, "runs")) == ["failed", "succeeded"]
+
+
+def test_a_changing_corpus(spark, table, tmp_path):
+    day = datetime.date(2026, 1, 2)
+
+    def run(rows, simplicity):
+        frame = spark.createDataFrame([(*row, day) for row in rows], "id string, source string, Due date")
+        settings = Settings(profile="fast", simplicity=simplicity)
+        done = plainfuse.run(spark, frame, tmp_path, settings=settings, keep=["Due"])
+        return [done[f"rows_{count}"] for count in ("read", "current", "processed", "rejected")]
+
+    assert run([("a", "One."), ("a", "One."), ("b", "Two."), ("c", None), ("d", "Go."), ("e", "Go.")], [0, 1]) == [
+        6,
+        0,
+        5,
+        1,
+    ]
+    assert [(row["id"], row["reason"]) for row in table(tmp_path, "rejects")] == [("c", "no_source")]
+
+    spark.sql(f"INSERT INTO delta.`{tmp_path}/rewrites` (id, source, text) VALUES ('e', 'Go.', 'Go now.')")
+    assert run([("a", "Uno."), ("b", " "), ("c", "Three."), ("d", "Go."), ("e", "Go.")], [0]) == [5, 1, 3, 1]
+    assert [row["id"] for row in table(tmp_path, "rejects")] == ["b"]
+    results = lasting(table(tmp_path, "simplifications"))
+    assert [(row["id"], row["simplicity"], row["source"]) for row in results[:3]] == [
+        ("a", 0, "Uno."),
+        ("a", 1, "One."),
+        ("c", 0, "Three."),
+    ]
+    assert {row["due"] for row in results} == {day}
+    candidates = table(tmp_path, "candidates")
+    assert {(row["id"], row["result_key"]) for row in candidates} == {(row["id"], row["result_key"]) for row in results}
+    assert "Go now." in [row["text"] for row in candidates]
+
+
+def test_a_run_with_nothing_usable_fails(command, table, tmp_path):
+    (tmp_path / "a.csv").write_text("id,source\n1,\n")
+    code, _, error = command(
+        "simplify", "--input", tmp_path / "a.csv", "--output", tmp_path / "out", "--profile", "fast"
+    )
+    assert (code, "nothing in the input was usable" in error) == (2, True)
+    assert [run["status"] for run in table(tmp_path / "out", "runs")] == ["failed"]
+
+
+def test_a_table_of_a_later_format_is_not_written_to(spark, tmp_path):
+    store = Store(spark, str(tmp_path))
+    store.open([SIMPLIFICATIONS])
+    spark.sql(f"ALTER TABLE {store.name('simplifications')} SET TBLPROPERTIES ('plainfuse.formatVersion' = '99')")
+    with pytest.raises(plainfuse.InputError, match="upgrade plainfuse"):
+        store.open([SIMPLIFICATIONS])
+
+
+def test_the_default_profile_runs_keras_in_the_workers(spark, table, tmp_path):
+    plainfuse.run(
+        spark, spark.createDataFrame(NOTICES[:3], COLUMNS), tmp_path, settings=Settings(tables={"candidates": 2})
+    )
+    stored = {row["id"]: row["simplification"] for row in table(tmp_path, "simplifications")}
+    assert stored == {id: plainfuse.simplify(source, rewrites) for id, source, *rewrites in NOTICES[:3]}
+    assert [row["features"]["lm_loss"] > 0 for row in table(tmp_path, "candidates")] == [True] * 6
