@@ -10,6 +10,10 @@ from pathlib import Path
 
 from plainfuse.text.tokens import terms
 
+# ASSET's 2,000 validation sentences: those that models learn from, those that settings are tuned on, and those
+# kept for reading outputs.
+TRAINING, TUNING, READING = slice(0, 1400), slice(1400, 1800), slice(1800, 2000)
+
 
 @dataclass(frozen=True)
 class Item:

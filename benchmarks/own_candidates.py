@@ -6,18 +6,25 @@ simplicity, which teach the ends of the dial, are that score tilted by how much 
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import repeat
+from pathlib import Path
 
 import numpy as np
 
-from benchmarks.corpora import Item
+from benchmarks.corpora import TRAINING, Item, asset
+from benchmarks.ratings import Group
+from benchmarks.workers import each
 from plainfuse.evaluation.sari import Counts, sari_counts
 from plainfuse.features.cheap import Describer
 from plainfuse.features.ngram_model import load_ngrams
 from plainfuse.pipeline.propose import propose
 from plainfuse.pipeline.records import Candidate, Work
 from plainfuse.pipeline.shortlist import fusions
+from plainfuse.ranking.pairs import Rating
 from plainfuse.settings import Settings
 from plainfuse.text.parser import parse
+from plainfuse.text.readability import count
 
 
 def candidates(item: Item) -> list[Candidate]:
@@ -47,3 +54,27 @@ def sari_slope(items: Sequence[Item]) -> Counts:
     correct, done, should = np.moveaxis(total, -1, 0)
     against = -2 * correct / (done + should) ** 2
     return 100 / correct.size * np.stack([2 / (done + should), against, np.zeros_like(against)], axis=-1)
+
+
+def judged(item: Item, slope: Counts) -> Group:
+    found = [(candidate.text, candidate.origin) for candidate in candidates(item)]
+    gains = np.array([(slope * sari_counts(item.source, text, item.references)).sum() for text, _ in found])
+    overall = np.clip(50 + gains - gains.mean(), 0, 100)
+    describe = Describer(item.source, [], load_ngrams(Settings().models.ngrams))
+    ratings = []
+    for (text, origin), score in zip(found, overall.tolist(), strict=True):
+        adequacy = 4.3 - 3 * describe(text, origin, ["lost_content"])["lost_content"]
+        simplicity = (score - 50) / 50 + 0.2 * (count(item.source).grade - count(text).grade)
+        ratings.append(Rating(text, origin, adequacy, max(-2, min(2, simplicity)), score))
+    chance = random.Random(item.source)
+    text, origin = chance.choice(found[1:] or found)
+    if (broken := damaged(text, chance)) not in dict(found):
+        ratings.append(Rating(broken, "rewrite" if origin == "source" else origin, 1.5, -1.5, float(overall.min())))
+    return Group("own", item.source, tuple(ratings), tuple(text for text, origin in found if origin == "rewrite"))
+
+
+def own_groups(data: Path) -> list[Group]:
+    """Four rewrites of each training sentence, and one or two of some, so that few votes are weighed rightly too."""
+    items = asset(data, "valid", given=4)[TRAINING]
+    fewer = [replace(item, rewrites=item.rewrites[: 1 + number % 2]) for number, item in enumerate(items[:400])]
+    return each(judged, [*items, *fewer], repeat(sari_slope(items)))

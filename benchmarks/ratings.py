@@ -32,8 +32,9 @@ def rating_tables(data: Path) -> Iterator[tuple[str, pd.DataFrame]]:
         frame["mean"] = frame.filter(regex=r"^rating_\d$").mean(axis=1)
         yield f"simpeval_{name}", table(frame, "original", text, 0, 100, overall="mean")
     answers = {name: f"Answer.{name}" for name in ("adequacy", "simplicity", "fluency")}
-    for name, low, high in [("simpDA_2022", 0, 100), ("simplikert_2022", 1, 5)]:
+    for name, low, high, shift in [("simpDA_2022", 0, 100, 0), ("simplikert_2022", 1, 5, 3)]:
         frame = pd.read_csv(data / f"ratings-simpeval/{name}.csv")
+        frame["Answer.simplicity"] += shift  # the Likert set rates simplicity from -2 to 2
         yield name, table(frame, "Input.original", "Input.simplified", low, high, **answers)
     frame = pd.read_csv(data / "ratings-simplicity-da/simplicity_DA.csv")
     columns = {"adequacy": "meaning", "simplicity": "simplicity", "fluency": "fluency"}

@@ -40,9 +40,9 @@ def test_the_step_budget_ends_the_search_with_the_best_paths_found():
 
 
 def test_edge_weights_are_the_papers():
-    graph = word_graph(parse(["Dogs chase cats", "Dogs often chase cats"]), by_word_and_tag)
+    graph = word_graph(parse(["Dogs eat meat", "Dogs often eat meat"]), by_word_and_tag)
     (dogs,) = graph[START]
-    # To "often": (2 + 1) / (1/1). To "chase": (2 + 2) / (1/1 + 1/2).
+    # To "often": (2 + 1) / (1/1). To "eat": (2 + 2) / (1/1 + 1/2).
     assert sorted(edge["weight"] for edge in graph[dogs].values()) == pytest.approx([8 / 3, 3])
 
 

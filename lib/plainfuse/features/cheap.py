@@ -242,3 +242,16 @@ def oddest_join(change: Change) -> float:
 @feature
 def familiar_joins(change: Change) -> float:
     return -sum(change.after.surprises) / len(change.after.surprises)
+
+
+# Where rewrites vote on each edit, the mere size of a change says less. These let the ranker learn by how much.
+
+
+def _if_voted(measure: Callable[[Change], float]) -> Callable[[Change], float]:
+    return lambda change: measure(change) if change.ballot.voters else 0.0
+
+
+FEATURES |= {
+    f"{measure.__name__}_if_voted": _if_voted(measure)
+    for measure in (compression, tfidf_distance, lost_content, new_content, added_phrases, near_copy, odd_joins, splits)
+}
