@@ -18,22 +18,21 @@ from benchmarks.workers import each
 from plainfuse.evaluation.sari import Counts, sari_counts
 from plainfuse.features.cheap import Describer
 from plainfuse.features.ngram_model import load_ngrams
+from plainfuse.pipeline.parents import family
 from plainfuse.pipeline.propose import propose
 from plainfuse.pipeline.records import Candidate, Work
 from plainfuse.pipeline.shortlist import fusions
 from plainfuse.ranking.pairs import Rating
 from plainfuse.settings import Settings
-from plainfuse.text.parser import parse
 from plainfuse.text.readability import count
 
 
 def candidates(item: Item) -> list[Candidate]:
     """The source, the rewrites, the four fusions that agree most with them, and three others."""
     settings = Settings()
-    parents = propose(Work(item.source, item.rewrites), settings).passages[0].candidates
-    texts = [parent.text for parent in parents]
-    describe = Describer(item.source, texts[1:], load_ngrams(settings.models.ngrams))
-    fused = fusions(parents, dict(zip(texts, parse(texts), strict=True)), describe, settings)
+    kin = family(propose(Work(item.source, item.rewrites), settings).passages[0].candidates, settings)
+    parents = [each for each in kin.proposed if each.origin != "fusion"]
+    fused = fusions(kin, Describer(item.source, kin.voters, load_ngrams(settings.models.ngrams)), settings)
     return [*parents, *fused[:4], *random.Random(item.source).sample(fused[4:], min(3, len(fused[4:])))]
 
 

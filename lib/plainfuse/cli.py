@@ -11,7 +11,7 @@ from typing import NoReturn
 from plainfuse.errors import InputError, ModelError
 
 # Each is a module in commands/ with `add_arguments` and `main`, and a script in jobs/.
-JOBS = ("simplify", "evaluate", "train-ranker", "train-ngrams", "fetch-models")
+JOBS = ("simplify", "explain", "evaluate", "train-ranker", "train-ngrams", "fetch-models")
 
 
 class _Parser(argparse.ArgumentParser):

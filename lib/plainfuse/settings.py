@@ -14,6 +14,13 @@ Level = Annotated[Decimal, Field(ge=0, le=1, decimal_places=2)]
 Proposer = Literal["rewrites", "fusion"]
 
 
+def _listed(value: Any) -> Any:
+    """A list, from one value or from text with commas."""
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return [value] if isinstance(value, int | float | Decimal) else value
+
+
 class _Group(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -52,6 +59,39 @@ class Shortlist(_Group):
     size: int = Field(default=4, gt=0, description="Candidates passed to the judge from each region of the dial.")
 
 
+class Guards(_Group):
+    keep_all_facts: bool = Field(default=False, description="Keep every number, date and name, side details too.")
+    entailment: float = Field(
+        default=0.5,
+        ge=0,
+        le=1,
+        description="In `best`, the least probability that the source entails the winner. 0 turns the check off.",
+    )
+
+
+class Glossary(_Group):
+    protect: tuple[str, ...] = Field(default=(), description="Terms that must stay as the source has them.")
+    replace: dict[str, str] = Field(default={}, description="Terms to replace, each with the preferred one.")
+    weight: float = Field(default=2.0, ge=0, description="What each replaced term adds to a candidate's score.")
+
+    @field_validator("protect", mode="before")
+    @classmethod
+    def _terms(cls, value: Any) -> Any:
+        return _listed(value)
+
+    @field_validator("protect")
+    @classmethod
+    def _sorted(cls, terms: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(sorted({term.strip() for term in terms} - {""}))
+
+    @field_validator("replace")
+    @classmethod
+    def _by_plain_term(cls, pairs: dict[str, str]) -> dict[str, str]:
+        if not all(term.strip() and preferred.strip() for term, preferred in pairs.items()):
+            raise ValueError("a term or its replacement is empty")
+        return {" ".join(term.lower().split()): preferred.strip() for term, preferred in pairs.items()}
+
+
 class Models(_Group):
     ranker: str | None = Field(default=None, description="A file from `train-ranker`. Unset: the profile's own.")
     shortlist_ranker: str = Field(
@@ -66,6 +106,10 @@ class Models(_Group):
     similarity: str = Field(
         default="sentence-transformers/all-MiniLM-L6-v2",
         description="A mean-pooled BERT or RoBERTa sentence encoder: its Hugging Face name or a folder.",
+    )
+    entailment: str = Field(
+        default="cross-encoder/nli-MiniLM2-L6-H768",
+        description="A RoBERTa model of natural language inference: its Hugging Face name or a folder.",
     )
 
 
@@ -91,11 +135,13 @@ class Settings(_Group):
         default="best", description="`fast` loads no neural model; `best` adds them."
     )
     candidates: tuple[Proposer, ...] = Field(
-        default=("rewrites", "fusion"), description="Who may propose text. The source is always a candidate."
+        default=("fusion", "rewrites"), description="Who may propose text. The source is always a candidate."
     )
     limits: Limits = Limits()
     fusion: Fusion = Fusion()
     shortlist: Shortlist = Shortlist()
+    guards: Guards = Guards()
+    glossary: Glossary = Glossary()
     models: Models = Models()
     tables: Tables = Tables()
 
@@ -110,15 +156,17 @@ class Settings(_Group):
         return [f"{level:.2f}" for level in self.simplicity]
 
     @property
+    def checks_entailment(self) -> bool:
+        return self.profile == "best" and self.guards.entailment > 0
+
+    @property
     def reads_rewrites(self) -> bool:
         return "rewrites" in self.candidates or "fusion" in self.candidates
 
     @field_validator("simplicity", "candidates", mode="before")
     @classmethod
     def _one_or_many(cls, value: Any) -> Any:
-        if isinstance(value, str):
-            return [part.strip() for part in value.split(",") if part.strip()]
-        return [value] if isinstance(value, int | float | Decimal) else value
+        return _listed(value)
 
     @field_validator("simplicity", "candidates")
     @classmethod

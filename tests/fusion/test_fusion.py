@@ -64,10 +64,8 @@ def test_spacing_quotes_and_case_survive_a_seam():
 
 
 def test_matching_syntax_keeps_out_seams_that_the_papers_policy_makes():
-    texts = ("The council approved the plan on Monday.", "On Monday the plan was approved by the council.")
-    assert "The council approved the plan was approved by the council." in fused(
-        *texts, merge="paper", max_compression=2
-    )
+    texts = ("The mayor opened the new bridge.", "The new bridge was opened by the mayor.")
+    assert "The mayor opened the new bridge was opened by the mayor." in fused(*texts, merge="paper", max_compression=2)
     assert set(fused(*texts, max_compression=2)) == set(texts)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from plainfuse.errors import InputError
+from plainfuse.files.glossary import read_glossary
 from plainfuse.input_spec import FORMATS, InputSpec
 from plainfuse.settings import Settings, declared, with_changes
 
@@ -39,6 +40,10 @@ def add_settings(parser: argparse.ArgumentParser, *shortcuts: str) -> None:
             parser.add_argument(
                 f"--{key}", action="append" if many else "store", help=f"{field.description} (default: {default})"
             )
+    if "simplicity" in shortcuts:
+        parser.add_argument(
+            "--glossary", metavar="FILE", help="a table of `term` and `replacement`; a term with none is protected"
+        )
     parser.add_argument("--config", metavar="FILE", help="settings in TOML; docs/settings.md lists them")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change one setting")
 
@@ -49,7 +54,13 @@ def settings_from(args: argparse.Namespace) -> Settings:
     for key in _SHORTCUTS:
         if value := getattr(args, key, None):
             changes[key] = ",".join(value) if isinstance(value, list) else value
-    return with_changes(Settings(**_config(args.config)), changes)
+    settings = with_changes(Settings(**_config(args.config)), changes)
+    if path := getattr(args, "glossary", None):
+        protect, replace = read_glossary(path, getattr(args, "encoding", "utf-8"))
+        had = settings.glossary
+        changes = {"glossary.protect": (*had.protect, *protect), "glossary.replace": had.replace | replace}
+        settings = with_changes(settings, changes)
+    return settings
 
 
 def output_file(path: str) -> Path:

@@ -8,7 +8,10 @@ from plainfuse.features.ngram_model import load_ngrams
 from plainfuse.models.resolver import model_hash, pretrained_hash
 from plainfuse.settings import Models
 
-PROFILE_FEATURES = {"fast": [*FEATURES], "best": [*FEATURES, *NEURAL_FEATURES]}
+PROFILE_FEATURES = {
+    "fast": [*FEATURES],
+    "best": [*FEATURES, *(name for name in NEURAL_FEATURES if name != "entailment")],
+}
 
 
 def describe(

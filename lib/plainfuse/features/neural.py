@@ -6,6 +6,7 @@ import numpy as np
 
 from plainfuse.settings import Models
 from plainfuse.text.lexicon import is_content
+from plainfuse.text.sentences import sentences
 from plainfuse.text.tokens import terms
 
 Features = dict[str, float]
@@ -45,6 +46,12 @@ def _likeness(model: str, source: str, texts: Sequence[str]) -> list[Features]:
     return found
 
 
+def _entailment(model: str, source: str, texts: Sequence[str]) -> list[Features]:
+    from plainfuse.neural.entailment import entailment
+
+    return [{"entailment": min(entailment(model, source, sentences(text) or [text]))} for text in texts]
+
+
 def _unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
 
@@ -52,12 +59,14 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
 SCORERS: dict[str, Callable[[str, str, Sequence[str]], list[Features]]] = {
     "language_model": _fluency,
     "similarity": _likeness,
+    "entailment": _entailment,
 }
 
 # Each feature, and the setting under `models` that names the model behind it.
 NEURAL_FEATURES = {
     **dict.fromkeys(["lm_loss", "lm_token_loss", "lm_total_loss", "lm_worst_loss"], "language_model"),
     **dict.fromkeys(["similarity", "meaning_kept", "meaning_grounded"], "similarity"),
+    "entailment": "entailment",  # for its guard; too costly to rank by
 }
 
 

@@ -1,12 +1,32 @@
 """Nothing is said twice."""
 
+from collections import Counter
 from functools import reduce
 from operator import or_
 
+from plainfuse.evaluation.sari import ngrams
 from plainfuse.guards.case import Case, Reason
+from plainfuse.text.tokens import Parse
 
 
 def repetition(case: Case) -> Reason | None:
-    """A fusion may not use a content word more often than any one parent does."""
-    extra = case.candidate.content_lemmas - reduce(or_, (parent.content_lemmas for parent in case.parents))
-    return Reason("repetition", ", ".join(extra)) if extra else None
+    words = [token.lower for token in case.candidate.tokens]
+    doubled = ngrams(words, 2).keys() - ngrams([token.lower for token in case.source.tokens], 2).keys()
+    if twice := sorted(first for first, second in doubled if first == second and first.isalpha() and first != "had"):
+        return Reason("repetition", f"{twice[0]} {twice[0]}")
+    if case.is_fusion:  # a fusion may not use a content word more often than any one parent does
+        extra = case.candidate.content_lemmas - reduce(or_, (parent.content_lemmas for parent in case.parents))
+        if again := [lemma for lemma in extra if case.candidate.content_lemmas[lemma] > 1]:
+            return Reason("repetition", ", ".join(again))
+    said = _statements(case.candidate)
+    for statement, times in said.items():
+        if times > max(1, _statements(case.source)[statement]):
+            return Reason("repetition", " ".join(statement))
+    return None
+
+
+def _statements(parse: Parse) -> Counter[tuple[str, ...]]:
+    """Runs of three content words with a verb. A split may repeat a subject, but not these."""
+    words = [token for token in parse.tokens if token.is_content]
+    runs = zip(words, words[1:], words[2:], strict=False)
+    return Counter(tuple(t.lemma for t in run) for run in runs if any(t.pos == "VERB" for t in run))

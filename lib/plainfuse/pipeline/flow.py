@@ -41,6 +41,7 @@ def check_models(settings: Settings) -> dict[str, str]:
         raise InputError("this ranker, or fusion.similarity_filter, needs neural models; use --profile best")
     if cheap_ranker(settings).weights.keys() - PROFILE_FEATURES["fast"]:
         raise InputError("models.shortlist_ranker must be a ranker trained with --profile fast")
+    features += ["entailment"] if settings.checks_entailment else []
     behind = models_behind(features, settings.models)
     for role in roles_behind(ranker.weights):
         if role in ranker.models and ranker.models[role]["sha256"] != behind[role]["sha256"]:
@@ -51,6 +52,7 @@ def check_models(settings: Settings) -> dict[str, str]:
     parser_folder()
     return {
         "parser": PARSER,
+        "thesaurus": model_hash("thesaurus"),
         "ranker": model_hash(name),
         "shortlist_ranker": model_hash(cheap_ranker_name(settings)),
         **{role: model["sha256"] for role, model in behind.items()},

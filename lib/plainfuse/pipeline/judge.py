@@ -1,12 +1,12 @@
 """Step 3: add the neural features, rank the shortlist at each dial level, and choose."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 
 from plainfuse.features.neural import neural_features
 from plainfuse.guards.case import Reason
-from plainfuse.pipeline.rankers import final_ranker
+from plainfuse.pipeline.rankers import final_ranker, weights_at
 from plainfuse.pipeline.records import Candidate, Passage, Work
 from plainfuse.pipeline.results import assemble
 from plainfuse.ranking.ranker import DIALS, score
@@ -27,9 +27,17 @@ def _judge(passage: Passage, settings: Settings) -> Passage:
     candidates = _with_neural_features(passage, settings)
     if settings.fusion.similarity_filter:
         candidates = _similarity_filter(candidates)
-    for level in levels:
-        candidates = _ranked(candidates, final_ranker(settings).at(float(level)), level)
-    return replace(passage, candidates=tuple(candidates))
+    weights = {level: weights_at(final_ranker(settings), float(level), settings) for level in levels}
+    candidates = [_scored(each, candidates[0], weights) for each in candidates]
+    for level in settings.levels if settings.checks_entailment else ():
+        candidates = _entailment_checked(candidates, level, settings)
+    orders = {level: _in_order(candidates, level) for level in levels}
+    ranks = {level: {each.text: rank for rank, each in enumerate(order, start=1)} for level, order in orders.items()}
+    ranked = [
+        replace(each, ranks={level: found[each.text] for level, found in ranks.items() if each.text in found})
+        for each in candidates
+    ]
+    return replace(passage, candidates=tuple(ranked))
 
 
 def _with_neural_features(passage: Passage, settings: Settings) -> list[Candidate]:
@@ -58,22 +66,35 @@ def _similarity_filter(candidates: Sequence[Candidate]) -> list[Candidate]:
     ]
 
 
-def _ranked(candidates: Sequence[Candidate], weights: dict[str, float], level: str) -> list[Candidate]:
-    """Scores for the candidates that have every feature, and ranks for those still standing."""
-    source = candidates[0]
+def _scored(candidate: Candidate, source: Candidate, weights: Mapping[str, dict[str, float]]) -> Candidate:
+    """With its score at each level, if it has every feature."""
     scores = {
-        each.text: score(weights, each.features, source.features)
-        for each in candidates
-        if each.features.keys() >= weights.keys()
+        level: score(each, candidate.features, source.features)
+        for level, each in weights.items()
+        if candidate.features.keys() >= each.keys()
     }
-    standing = [each.text for each in candidates if each.text in scores and not each.stopped]
-    order = sorted(standing, key=lambda text: (-scores[text], text != source.text, text))
-    ranks = {text: rank for rank, text in enumerate(order, start=1)}
-    return [
-        replace(
-            each,
-            scores=each.scores | ({level: scores[each.text]} if each.text in scores else {}),
-            ranks=each.ranks | ({level: ranks[each.text]} if each.text in ranks else {}),
+    return replace(candidate, scores=scores)
+
+
+def _in_order(candidates: Sequence[Candidate], level: str) -> list[Candidate]:
+    standing = (each for each in candidates if each.scores and not each.stopped)
+    return sorted(standing, key=lambda each: (-each.scores[level], each.origin != "source", each.text))
+
+
+def _entailment_checked(candidates: Sequence[Candidate], level: str, settings: Settings) -> list[Candidate]:
+    """Go down the ranking until a candidate follows from the source. Only one that would win is ever checked."""
+    source, checked = candidates[0], {}
+    glossed = [each.text for each in candidates if {span.parent for span in each.spans} <= {"source", "glossary"}]
+    for each in _in_order(candidates, level):
+        if each is source or each.text in glossed or "entailment" in each.features:
+            break
+        chance = max(
+            neural_features(premise, [each.text], ["entailment"], settings.models)[0]["entailment"]
+            for premise in glossed[:2]
         )
-        for each in candidates
-    ]
+        follows = chance >= settings.guards.entailment
+        reason = None if follows else Reason("entailment", f"it follows from the source with probability {chance:.2f}")
+        checked[each.text] = replace(each, features=each.features | {"entailment": chance}, stopped=reason)
+        if follows:
+            break
+    return [checked.get(each.text, each) for each in candidates]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from plainfuse.guards.case import Reason
+from plainfuse.guards.prose import not_prose
 from plainfuse.pipeline.records import Candidate, Passage, Work
 from plainfuse.settings import Settings
 from plainfuse.text.sentences import sentence_spans
@@ -18,11 +19,16 @@ def propose(work: Work, settings: Settings) -> Work:
     rewrites = _usable(source, work.rewrites, settings.limits.rewrites) if settings.reads_rewrites else []
     if rewrites:
         proposed = [_rewrite(text, number, settings) for number, text in enumerate(rewrites, start=1)]
-        passages = [Passage(work.source.index(source), (whole(source, "source"), *proposed))]
+        passages = [_passage(work.source.index(source), source, proposed)]
     else:
-        spans = sentence_spans(work.source)
-        passages = [Passage(start, (whole(work.source[start:end], "source"),)) for start, end in spans]
+        passages = [_passage(start, work.source[start:end], []) for start, end in sentence_spans(work.source)]
     return replace(work, rewrites=(), passages=tuple(passages))
+
+
+def _passage(start: int, source: str, proposed: list[Candidate]) -> Passage:
+    if kind := not_prose(source):
+        proposed = [replace(each, stopped=Reason(kind, "the source is left as it is")) for each in proposed]
+    return Passage(start, (whole(source, "source"), *proposed), kind)
 
 
 def whole(text: str, origin: str, name: str | None = None) -> Candidate:

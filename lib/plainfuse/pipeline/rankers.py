@@ -3,6 +3,8 @@
 from plainfuse.ranking.ranker import Ranker, load_ranker
 from plainfuse.settings import Settings
 
+GLOSSARY_FEATURE = "discouraged_terms"
+
 
 def final_ranker_name(settings: Settings) -> str:
     return settings.models.ranker or f"ranker-{settings.profile}"
@@ -19,3 +21,11 @@ def cheap_ranker_name(settings: Settings) -> str:
 
 def cheap_ranker(settings: Settings) -> Ranker:
     return load_ranker(cheap_ranker_name(settings))
+
+
+def weights_at(ranker: Ranker, dial: float, settings: Settings) -> dict[str, float]:
+    """The ranker's weights, and the glossary's, which fades to nothing as the dial nears 0."""
+    weights = ranker.at(dial)
+    if settings.glossary.replace:
+        weights[GLOSSARY_FEATURE] = -settings.glossary.weight * min(1, 4 * dial)
+    return weights

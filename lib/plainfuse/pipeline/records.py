@@ -24,6 +24,7 @@ class Passage:
 
     start: int  # offset in the text
     candidates: tuple[Candidate, ...]  # the source first
+    skipped: str | None = None  # what it is, if not an English sentence
 
     @property
     def source(self) -> str:

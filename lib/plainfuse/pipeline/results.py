@@ -37,6 +37,8 @@ def spliced(source: str, passages: Sequence[Passage], texts: Sequence[str]) -> s
 
 
 def _why_unchanged(passages: Sequence[Passage]) -> str:
+    if passages and all(passage.skipped for passage in passages):
+        return str(passages[0].skipped)
     others = [candidate for passage in passages for candidate in passage.candidates[1:]]
     if not others:
         return "no_candidates"

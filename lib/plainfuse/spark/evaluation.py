@@ -77,7 +77,7 @@ def scores_by_level(rows: DataFrame) -> tuple[dict[str, Scores], int]:
                 yield pd.DataFrame({"level": [level], "counts": [np.sum(list(each), axis=0)]})
 
     usable = F.col("source").isNotNull() & (F.coalesce(F.size("references"), F.lit(0)) > 0)
-    parts = rows.where(usable).mapInPandas(summed, "level string, counts array<double>").toPandas()
+    parts: pd.DataFrame = rows.where(usable).mapInPandas(summed, "level string, counts array<double>").toPandas()
     if parts.empty:
         raise InputError("no output has a reference; give --references, or columns named reference_1, reference_2")
     by_level = {str(level): scores(np.sum(list(group["counts"]), axis=0)) for level, group in parts.groupby("level")}

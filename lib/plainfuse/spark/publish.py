@@ -9,7 +9,7 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from plainfuse.spark.schemas import CANDIDATES, REJECTS, SIMPLIFICATIONS
-from plainfuse.spark.store import Store, quoted
+from plainfuse.spark.store import Store, literal, quoted
 from plainfuse.spark.texts import Texts
 
 STAGING = "_staging"
@@ -54,8 +54,7 @@ def publish_rejects(store: Store, texts: Texts, input: str, run_id: str) -> None
             REJECTS,
             rows,
             "WHEN MATCHED AND (old.detail <> new.detail OR old.input <> new.input) THEN UPDATE SET * "
-            "WHEN NOT MATCHED THEN INSERT * WHEN NOT MATCHED BY SOURCE AND old.input = :input THEN DELETE",
-            input=input,
+            f"WHEN NOT MATCHED THEN INSERT * WHEN NOT MATCHED BY SOURCE AND old.input = {literal(input)} THEN DELETE",
         )
     if anything:
         _withdraw(store, rows.join(texts.accepted, "id", "left_anti"))

@@ -19,7 +19,12 @@ def quoted(name: str) -> str:
     return "`" + name.replace("`", "``") + "`"
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
+    """Any text in SQL. Delta's MERGE takes no parameters, and Spark expands ${...} even between quotes."""
+    return f"CAST(X'{text.encode().hex()}' AS STRING)"
+
+
+def _comment(text: str) -> str:
     return "'" + text.replace("'", "\\'") + "'"
 
 
@@ -60,24 +65,22 @@ class Store:
                 raise InputError(f"{self.path(table.name)} has format {version}; upgrade plainfuse to write to it")
             return
         columns = ", ".join(
-            f"{quoted(name)} {kind} COMMENT {_literal(says)}" for name, (kind, says) in table.columns.items()
+            f"{quoted(name)} {kind} COMMENT {_comment(says)}" for name, (kind, says) in table.columns.items()
         )
         self.spark.sql(
             f"CREATE TABLE IF NOT EXISTS {self.name(table.name)} ({columns}) USING delta "
-            f"COMMENT {_literal(table.comment)} "
+            f"COMMENT {_comment(table.comment)} "
             f"TBLPROPERTIES ('{_VERSION}' = '{FORMAT_VERSION}', 'delta.enableDeletionVectors' = 'false')"
         )
 
-    def merge(
-        self, table: Table, rows: DataFrame, clauses: str, on: Sequence[str] | None = None, **values: str
-    ) -> None:
-        """MERGE `rows`, called `new`, into the table, called `old`. `values` fill the clauses' :parameters."""
+    def merge(self, table: Table, rows: DataFrame, clauses: str, on: Sequence[str] | None = None) -> None:
+        """MERGE `rows`, called `new`, into the table, called `old`."""
         view = f"plainfuse_{uuid.uuid4().hex}"
         rows.createOrReplaceTempView(view)
         condition = " AND ".join(f"old.{quoted(name)} = new.{quoted(name)}" for name in on or table.key)
         try:
             statement = f"MERGE INTO {self.name(table.name)} old USING {view} new ON {condition} {clauses}"
-            self.spark.sql(statement, args=values or None)
+            self.spark.sql(statement)
         finally:
             self.spark.catalog.dropTempView(view)
 

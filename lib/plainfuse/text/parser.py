@@ -9,6 +9,8 @@ from plainfuse.models.resolver import parser_folder
 from plainfuse.text.sentences import sentence_spans
 from plainfuse.text.tokens import Parse, Token
 
+_CONTRACTED = {"n't": "not", "n’t": "not", "ca": "can", "wo": "will", "'ll": "will", "’ll": "will"}
+
 
 def parse(texts: Sequence[str]) -> list[Parse]:
     """Parse texts together. Rounding can vary with the batch, so callers never mix rows in one."""
@@ -48,8 +50,8 @@ def _convert(text: str, doc: Any) -> Parse:
                 start=start,
                 gap=text[end:start],
                 text=token.text,
-                lower=token.lower_,
-                lemma=token.lemma_.lower(),
+                lower=token.lower_.replace("’", "'"),
+                lemma=_CONTRACTED.get(token.lower_, token.lemma_.lower()),
                 pos=token.pos_,
                 tag=token.tag_,
                 dep=token.dep_,

@@ -34,3 +34,21 @@ def typeset(pieces: Sequence[Span], source: str) -> tuple[Span, ...]:
 def capitalised(text: str) -> str:
     """With a capital first letter, unless the first word is spelt like "iPhone" or is an address."""
     return text[0].upper() + text[1:] if re.match(r"[a-z][a-zà-ÿ'’-]*(?:[,;:]?\s|[.!?]?$)", text) else text
+
+
+@dataclass(frozen=True, order=True)
+class Edit:
+    start: int
+    end: int
+    text: str
+    parent: str
+
+
+def edited(text: str, parent: str, edits: Iterable[Edit]) -> tuple[Span, ...]:
+    """The text with the edits made. Of two that overlap, the earlier one is made."""
+    spans, done = [], 0
+    for edit in sorted(edits):
+        if edit.start >= done:
+            spans += [Span(text[done : edit.start], parent), Span(edit.text, edit.parent)]
+            done = edit.end
+    return tuple(span for span in (*spans, Span(text[done:], parent)) if span.text)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from plainfuse.text.lexicon import is_content
+from plainfuse.text.thesaurus import stem
 
 _TERM = re.compile(r"\w+(?:(?<=\d)[.,]\d+)*|[^\w\s]")
 
@@ -31,6 +32,14 @@ class Token:
     sentence: int
 
     @property
+    def stem(self) -> str:
+        return stem(self.lemma)
+
+    @property
+    def is_content(self) -> bool:
+        return is_content(self.lower)
+
+    @property
     def end(self) -> int:
         return self.start + len(self.text)
 
@@ -48,6 +57,23 @@ class Parse:
     @cached_property
     def content_lemmas(self) -> Counter[str]:
         return Counter(token.lemma for token in self.tokens if is_content(token.lower))
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        """The stem of each word's lemma and of the word itself, as the tagger may give one word two lemmas."""
+        return frozenset(found for token in self.tokens for found in (token.stem, stem(token.lower)))
+
+    def has(self, token: Token) -> bool:
+        """Whether a token of another text occurs here, in any form."""
+        return token.stem in self.stems or stem(token.lower) in self.stems
+
+    def words(self, first: int, last: int) -> str:
+        return self.text[self.tokens[first].start : self.tokens[last].end]
+
+    def opens_sentence(self, token: Token) -> bool:
+        before = (self.tokens[index] for index in range(token.index - 1, -1, -1))
+        word = next((other for other in before if other.text not in "\"'“‘(["), None)
+        return word is None or word.sentence != token.sentence
 
     @cached_property
     def roots(self) -> tuple[Token, ...]:

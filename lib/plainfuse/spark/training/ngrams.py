@@ -44,7 +44,8 @@ def train_ngrams(spark: SparkSession, spec: InputSpec, min_count: int, most: int
     def frequent(grams: DataFrame, *words: str) -> pd.DataFrame:
         return grams.where(F.col("seen") >= min_count).sort(F.desc("seen"), *words).limit(most).toPandas()
 
-    discounted, backoff = {}, {}
+    discounted: dict[str, float] = {}
+    backoff: dict[str, float] = {}
     for grams, history in ((trigrams, ["a", "b"]), (bigrams, ["b"])):
         share = (F.col("weight") - DISCOUNT) / F.sum("weight").over(Window.partitionBy(*history))
         kept = frequent(grams.withColumns({"share": share, "history": F.concat_ws(" ", *history)}), *history, "c")

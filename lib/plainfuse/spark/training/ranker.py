@@ -83,7 +83,7 @@ def train_ranker(ratings: DataFrame, names: Sequence[str], models: Models, per_s
 
     sources = ratings.select("source", "rewrites", "rated", F.xxhash64("source").alias("order"))
     sample = sources.sort("order").limit(most).repartition(16).mapInPandas(paired, _PAIR)
-    found = sample.sort("order").limit(most).toPandas()
+    found: pd.DataFrame = sample.sort("order").limit(most).toPandas()
     differences = np.array(list(found["difference"])).reshape(-1, len(names))
     preferences = np.array(list(found["preference"])).reshape(-1, len(DIALS))
     held_out = found["held_out"].to_numpy(dtype=bool)

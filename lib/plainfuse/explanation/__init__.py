@@ -1,0 +1,1 @@
+"""One text's result, laid out for a person."""

@@ -1,0 +1,76 @@
+"""May stays may and must stays must, for the same people."""
+
+from plainfuse.guards.case import Case, Reason
+from plainfuse.guards.clauses import SUBJECTS, is_imperative, is_negated, is_verb
+from plainfuse.guards.cues import Cue, cues
+from plainfuse.text.tokens import Parse, Token
+
+_NEGATED = {"must": "must_not", "should": "should_not", "may": "must_not", "must_not": "may"}
+_ALSO_SAYS = {"order": {"must", "should"}, "order_not": {"must_not", "should_not"}}
+_AVOIDING = ("avoid", "refrain", "abstain")
+_WEAK = ("let", "need", "illegal", "unlawful", "against the law", "unable", "essential", "responsible for", "capable")
+_PLAIN_MODALS = ("must", "shall", "have to", "need to", "require", "should", "may", "might", "perhaps", "maybe")
+
+
+def modality(case: Case) -> Reason | None:
+    before, now = _forces(case.source), _forces(case.candidate)
+    had, has = ({force for force, _, _ in forces} for forces in (before, now))
+    for force, cue, _ in before:
+        if cue and _is_firm(cue) and force not in _widened(has) and not (force == "need_not" and "may" in has):
+            return Reason("modality", f'"{cue.phrase}" lost its force')
+    unsure = cues(case.source, "hedge", "firm") or cues(case.source, "attribution", "firm")
+    for force, cue, _ in now:
+        if cue and cue.phrase in _PLAIN_MODALS and force not in _widened(had) and not (force == "may" and unsure):
+            return Reason("modality", f'"{cue.phrase}" has a force that the source lacks')
+    if (
+        had & _ALSO_SAYS.keys()
+        and not has & {*_ALSO_SAYS, "must", "should", "must_not", "should_not"}
+        and "may" in has - had
+    ):
+        return Reason("modality", "an instruction became a choice")
+    if has & _ALSO_SAYS.keys() and had and had <= {"may", "need_not"}:
+        return Reason("modality", "a choice became an instruction")
+    for force, cue, words in now:
+        for word in words if cue and _is_firm(cue) else ():
+            earlier = {old for old, _, others in before if word in others}
+            if earlier and force not in _widened(earlier) and force in had:
+                return Reason("modality", f'"{cue.phrase if cue else ""}" now applies to {word}')
+    return None
+
+
+def _widened(forces: set[str]) -> set[str]:
+    return forces.union(*(_ALSO_SAYS.get(force, ()) for force in forces))
+
+
+def _is_firm(cue: Cue) -> bool:
+    """Nouns and describing words ("an essential repair") can meet a force, but do not set one."""
+    return cue.first.pos != "NOUN" and cue.first.dep not in ("amod", "compound", "acl") and cue.phrase not in _WEAK
+
+
+def _forces(parse: Parse) -> list[tuple[str, Cue | None, set[str]]]:
+    """Each force, its cue, and the stems of its verb and subject."""
+    found: list[tuple[str, Cue | None, set[str]]] = []
+    for cue in cues(parse, "modality"):
+        verb = parse.tokens[cue.first.head] if cue.first.dep in ("aux", "acomp", "advmod") else cue.first
+        force = cue.kind
+        if is_negated(parse, verb) and cue.phrase not in ("might", "perhaps", "possibly"):
+            exempts = cue.kind == "must" and cue.phrase not in ("must", "shall")
+            force = "need_not" if exempts else _NEGATED[force]
+        if force in ("must", "should") and verb.lemma in _AVOIDING:
+            found.append((force, None, set()))
+            force = _NEGATED[force]  # "should avoid" says "should not"
+        found.append((force, cue, _about(parse, verb)))
+    for verb in parse.tokens:
+        if (
+            verb.dep in ("ROOT", "conj")
+            and is_imperative(parse, verb)
+            and (verb.dep == "ROOT" or is_imperative(parse, parse.tokens[verb.head]))
+        ):
+            avoids = verb.lemma in _AVOIDING or is_negated(parse, verb)
+            found += [("order", None, set()), *([("order_not", None, set())] if avoids else [])]
+    return found
+
+
+def _about(parse: Parse, verb: Token) -> set[str]:
+    words = [*parse.children(verb, *SUBJECTS), *(parse.children(verb, "xcomp") or [verb])]
+    return {word.stem for word in words if word.is_content and (word.pos != "PRON" or is_verb(word))}

@@ -1,0 +1,130 @@
+"""Names are not invented, misspelt or mixed."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+from plainfuse.guards.case import Case, Reason
+from plainfuse.text import thesaurus
+from plainfuse.text.lexicon import data_file, word_list, zipf
+from plainfuse.text.tokens import Parse, Token
+
+
+@lru_cache(maxsize=256)
+def name_words(parse: Parse) -> tuple[Token, ...]:
+    """Words with a capital. The first of a sentence counts only if it is no everyday word."""
+    return tuple(
+        token
+        for token in parse.tokens
+        if token.text[0].isupper()
+        and (token.is_content or (token.text.isupper() and len(token.text) > 1))
+        and (
+            not parse.opens_sentence(token)
+            or (token.pos == "PROPN" and (token.dep == "compound" or not _is_everyday(token)))
+        )
+    )
+
+
+def _is_everyday(token: Token) -> bool:
+    return zipf(token.lower) > 3.5 and len(thesaurus.synonyms(token.lemma)) > 3
+
+
+def _names(parse: Parse) -> list[list[Token]]:
+    """Runs of name words."""
+    runs: list[list[Token]] = []
+    for token in name_words(parse):
+        if runs and runs[-1][-1].index == token.index - 1:
+            runs[-1].append(token)
+        else:
+            runs.append([token])
+    return runs
+
+
+def names(case: Case) -> Reason | None:
+    spelt = {token.lower.strip(".") for token in case.source.tokens}
+    for token in name_words(case.candidate):
+        word = token.lower.strip(".")
+        if not {word, word.removesuffix("s"), f"{word}s"} & spelt and not _stands_for_a_name(case, token):
+            return Reason("name", f"{token.text} is not in the source")
+    had = _names(case.source)
+    for run in _names(case.candidate):
+        for first, second in pairwise(run):
+            homes = [
+                [name for name in had if token.lower in (word.lower for word in name)] for token in (first, second)
+            ]
+            if all(homes) and not any(name in homes[1] for name in homes[0]) and _rivals(first, second, *homes):
+                return Reason("name", f"{first.text} {second.text} joins two names")
+    return _misplaced(case)
+
+
+def _rivals(first: Token, second: Token, firsts: list[list[Token]], seconds: list[list[Token]]) -> bool:
+    """Whether each word had another partner on the side where they now meet."""
+    return all(name[-1].lower != first.lower for name in firsts) and all(
+        name[0].lower != second.lower for name in seconds
+    )
+
+
+def _stands_for_a_name(case: Case, token: Token) -> bool:
+    """ "France" for "French", initials for the words that they shorten, or the other way about."""
+    word = token.lower.replace(".", "")
+    if word in word_list("everyday_capitals"):
+        return True
+    for group in data_file("plainfuse.text", "words")["same_country"]:
+        if word in group.split() and any(other.lower.replace(".", "") in group.split() for other in case.source.tokens):
+            return True
+    for other in name_words(case.source):
+        if word in thesaurus.derived(other.lower) or other.lower in thesaurus.derived(word):
+            return True
+        short = other.lower.replace(".", "")
+        if (other.text.endswith(".") and word.startswith(short)) or (
+            token.text.endswith(".") and short.startswith(word)
+        ):
+            return True
+        if word == short or (
+            other.text.isupper() and len(short) > 1 and word[0] in short and short in _initials(case.candidate)
+        ):
+            return True
+    return token.text.isupper() and len(word) > 1 and word in _initials(case.source)
+
+
+def _initials(parse: Parse) -> str:
+    return "".join(token.lower[0] for token in parse.tokens if token.text.istitle() and token.is_content)
+
+
+def _misplaced(case: Case) -> Reason | None:
+    """A name holds a place that belongs to another name: in the source, or else in most other rewrites."""
+    people = [{token.lower for token in name} for name in _names(case.source)]
+
+    def holders(parse: Parse) -> Iterator[tuple[tuple[str, str], frozenset[int], Token]]:
+        for run in _names(parse):
+            overlaps = [len(name & {token.lower for token in run}) for name in people]
+            who = frozenset(number for number, overlap in enumerate(overlaps) if overlap == max(overlaps) > 0)
+            yield from ((place, who, run[-1]) for place in _places(parse, run) if who)
+
+    others = [parent for parent in case.parents if parent.text not in (case.candidate.text, case.source.text)]
+    for place, who, token in holders(case.candidate):
+        for texts, margin in (([case.source], 1), (others, 2)):
+            held = [holder for text in texts for where, holder, _ in holders(text) if where == place]
+            ours = sum(bool(holder & who) for holder in held)
+            if len(held) - ours >= margin + 2 * ours and (not ours or texts is others):
+                return Reason("name", f"{token.text} has the place of another name, beside {place[1]}")
+            if ours:
+                break
+    return None
+
+
+def _places(parse: Parse, run: list[Token]) -> Iterator[tuple[str, str]]:
+    """A name's grammatical places, and the nouns that describe it."""
+    name = run[-1]
+    for word in (*run[:-1], *parse.children(name, "appos", "compound")):
+        if word.pos == "NOUN" or (word in run and word.lower in word_list("titles")):
+            yield "described as", word.stem
+    if name.dep == "appos" and parse.tokens[name.head].pos == "NOUN":
+        yield "described as", parse.tokens[name.head].stem
+    while name.dep in ("conj", "appos"):
+        name = parse.tokens[name.head]
+    head = parse.tokens[name.head]
+    if name.dep == "pobj" and head.lower in ("by", "to", "from", "against") and parse.tokens[head.head].is_content:
+        yield "nsubj" if head.dep == "agent" else head.lower, parse.tokens[head.head].stem
+    elif name.dep in ("nsubj", "nsubjpass", "dobj") and head.is_content and head.pos == "VERB":
+        yield "nsubj" if name.dep == "nsubj" else "dobj", head.stem

@@ -1,0 +1,100 @@
+"""A pronoun has something to stand for, and it is the same person as in the source."""
+
+from plainfuse.guards.case import Case, Reason
+from plainfuse.guards.clauses import is_imperative
+from plainfuse.guards.syntax import number_of
+from plainfuse.text.thesaurus import broader
+from plainfuse.text.tokens import Parse, Token
+
+_KINDS = {
+    word: kind
+    for kind, words in {
+        "he": "he him his himself",
+        "she": "she her hers herself",
+        "they": "they them their theirs themselves",
+        "it": "it its itself",
+        "i": "i me my mine",
+    }.items()
+    for word in words.split()
+}
+
+
+def pronouns(case: Case) -> Reason | None:
+    before, now = _pronouns(case.source), _pronouns(case.candidate)
+    had = {kind for kind, _ in before}
+    open_in_source = {
+        kind
+        for kind, token in before
+        if token in case.source.children(case.source.roots[0], "nsubj", "nsubjpass")
+        or not any(_fits(case.source, noun, kind) for noun in case.source.tokens[: token.index])
+    }
+    for kind, token in now:
+        if kind not in had and (kind == "i" or {"he": "she", "she": "he"}.get(kind) in had):
+            return Reason("pronoun", f'"{token.text}" is not who the source speaks of')
+        if kind != "i" and kind not in open_in_source and not _has_antecedent(case.candidate, token, kind):
+            return Reason("pronoun", f'"{token.text}" stands for nothing before it')
+    # "Applicants ... their" may become "you ... your", but not "you ... their".
+    owners = {case.source.tokens[token.head].stem for kind, token in before if token.lower == "their"}
+    subject = next((token for token in case.candidate.tokens if token.dep in ("nsubj", "nsubjpass")), None)
+    if subject and subject.lower == "you" and not case.source.has(subject):
+        lost_plural = any(token.tag == "NNS" and token.dep.startswith("nsubj") for token in case.lost)
+        if lost_plural and owners and any(token.lower == "their" for _, token in now):
+            return Reason("pronoun", '"their" lost its owner to "you"')
+    return None
+
+
+def _pronouns(parse: Parse) -> list[tuple[str, Token]]:
+    return [(_KINDS[token.lower], token) for token in parse.tokens if token.lower in _KINDS and token.pos == "PRON"]
+
+
+def _has_antecedent(parse: Parse, pronoun: Token, kind: str) -> bool:
+    head = parse.tokens[pronoun.head]
+    if pronoun.lower == "it" and pronoun.dep != "pobj" and parse.children(head, "ccomp", "xcomp", "advcl"):
+        return True  # "it is hard to say"
+    if pronoun.lower == "it" and is_imperative(parse, parse.roots[pronoun.sentence]) and not pronoun.sentence:
+        return True  # the thing whose label this is
+    # In an opening phrase, a pronoun may point forward to the subject: "In his will, Smith ...".
+    subjects = parse.children(parse.roots[pronoun.sentence], "nsubj", "nsubjpass")
+    ahead = [subject for subject in subjects if pronoun not in parse.subtree(subject)]
+    return any(_fits(parse, noun, kind) for noun in (*parse.tokens[: pronoun.index], *ahead))
+
+
+def _fits(parse: Parse, noun: Token, kind: str) -> bool:
+    if noun.pos not in ("NOUN", "PROPN", "NUM") and noun.lower not in (
+        "this",
+        "that",
+        "these",
+        "those",
+        "some",
+        "many",
+        "someone",
+        "anyone",
+        "everyone",
+    ):
+        return False
+    if kind in ("he", "she"):
+        return (
+            noun.text[0].isupper()
+            or bool({noun.lemma, *broader(noun.lemma)} & _PEOPLE)
+            or noun.lower.endswith(("er", "or", "ist", "man"))
+        )
+    if kind == "it":
+        return number_of(parse, noun) != "many"
+    return number_of(parse, noun) != "one" or bool({noun.lemma, *broader(noun.lemma)} & _PEOPLE)
+
+
+_PEOPLE = frozenset(
+    {
+        "person",
+        "adult",
+        "worker",
+        "leader",
+        "relative",
+        "professional",
+        "ruler",
+        "creator",
+        "performer",
+        "athlete",
+        "organization",
+    }
+)

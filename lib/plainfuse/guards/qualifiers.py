@@ -1,0 +1,107 @@
+"""Conditions, exceptions, sources and hedges survive, and none is made up."""
+
+from plainfuse.guards.case import Case, Reason
+from plainfuse.guards.clauses import in_aside, is_verb
+from plainfuse.guards.cues import Cue, cues
+from plainfuse.text.tokens import Parse, Token
+
+
+def condition(case: Case) -> Reason | None:
+    return _dropped(case, "condition") or _dropped(case, "exception") or _invented(case, "exception")
+
+
+def restriction(case: Case) -> Reason | None:
+    return _dropped(case, "restriction") or _invented(case, "restriction")
+
+
+def attribution(case: Case) -> Reason | None:
+    """A claim that the source puts in someone's mouth is not stated as a fact."""
+    if reason := _dropped(case, "attribution"):
+        return reason
+    for cue in cues(case.source, "reporting"):
+        claims = case.source.children(cue.first, "ccomp") if is_verb(cue.first) else []
+        repeated = any(
+            case.candidate.has(word) for claim in claims for word in case.source.subtree(claim) if word.is_content
+        )
+        if repeated and not (
+            cues(case.candidate, "reporting")
+            or cues(case.candidate, "attribution", "firm")
+            or _stand_ins(case, "attribution")
+        ):
+            return Reason("attribution", f'"{cue.first.text}" was dropped')
+    return None
+
+
+def hedge(case: Case) -> Reason | None:
+    if reason := _dropped(case, "hedge"):
+        return reason
+    before, now = (
+        {cue.kind: cue.phrase for cue in cues(parse, "quantifier")} for parse in (case.source, case.candidate)
+    )
+    lost, new = sorted(before.keys() - now.keys()), sorted(now.keys() - before.keys())
+    for old, kind in ((old, kind) for old in lost for kind in new):
+        if {old, kind} not in ({"some", "many"}, {"most", "many"}, {"some", "few"}):
+            return Reason("hedge", f'"{before[old]}" became "{now[kind]}"')
+    for cue in (
+        cues(case.source, "quantifier", *(kind for kind in lost if kind in ("some", "most", "few")))
+        if lost and not new
+        else ()
+    ):
+        noun = case.source.tokens[cue.last.head]
+        if (
+            cue.kind in lost
+            and cue.kind not in ("all", "many")
+            and noun.dep.startswith("nsubj")
+            and case.candidate.has(noun)
+            and not _stand_ins(case, "hedge")
+        ):
+            return Reason("hedge", f'"{cue.phrase}" was dropped')
+    if (
+        now.get("all") in ("always", "all")
+        and "all" in new
+        and not any(case.source.has(cue.first) for cue in cues(case.candidate, "quantifier", "all"))
+    ):
+        return Reason("hedge", f'"{now["all"]}" was added')
+    return None
+
+
+def _dropped(case: Case, table: str) -> Reason | None:
+    """Each firm cue needs a cue in the candidate, unless what it qualifies went with it."""
+    needed = [cue for cue in cues(case.source, table, "firm") if not _went_whole(case, cue, table)]
+    if len(needed) > len(cues(case.candidate, table, "firm")) + len(_stand_ins(case, table)):
+        missing = next((cue for cue in needed if not case.candidate.has(cue.first)), needed[-1])
+        return Reason(table, f'"{missing.phrase}" was dropped')
+    return None
+
+
+def _invented(case: Case, table: str) -> Reason | None:
+    made = cues(case.candidate, table, "firm")
+    if made and not cues(case.source, table):
+        return Reason(table, f'"{made[0].phrase}" was added')
+    return None
+
+
+def _stand_ins(case: Case, table: str) -> list[Cue]:
+    """The looser cues that the candidate has and the source has not."""
+    had = [cue.phrase for cue in cues(case.source, table, "loose")]
+    found = []
+    for cue in cues(case.candidate, table, "loose"):
+        if cue.phrase in had:
+            had.remove(cue.phrase)
+        else:
+            found.append(cue)
+    return found
+
+
+def _went_whole(case: Case, cue: Cue, table: str) -> bool:
+    if table in ("condition", "exception"):
+        return False
+    qualified = _qualified(case.source, cue)
+    gone = not any(case.candidate.has(word) for word in qualified)
+    return gone and (in_aside(case.source, cue.first) or not any(token.is_content for token in case.new))
+
+
+def _qualified(parse: Parse, cue: Cue) -> list[Token]:
+    head = cue.last if is_verb(cue.last) else parse.tokens[cue.first.head]
+    own = range(cue.first.index, cue.last.index + 1)
+    return [word for word in parse.subtree(head) if word.is_content and word.index not in own]

@@ -1,0 +1,113 @@
+"""Before and after, cause and effect, more and less, if and then: each keeps its direction."""
+
+from dataclasses import dataclass
+
+from plainfuse.guards.case import Case, Reason
+from plainfuse.guards.clauses import is_rule
+from plainfuse.guards.cues import Cue, cues
+from plainfuse.text.tokens import Parse, Token
+
+
+@dataclass(frozen=True)
+class Relation:
+    cue: Cue
+    inside: frozenset[str]  # the stems of the cue's object
+    outside: frozenset[str]  # those of the rest of its sentence
+
+
+def order(case: Case) -> Reason | None:
+    before, now = (
+        _relations(parse, cues(parse, "order", "earlier", "later")) for parse in (case.source, case.candidate)
+    )
+    if reason := _reversed("order", before, now):
+        return reason
+    if len(now) < len(before) and len(cues(case.candidate, "order")) < len(cues(case.source, "order")):
+        for old in before:
+            still_there = old.inside & case.candidate.stems and not case.candidate.has(old.cue.first)
+            if is_rule(case.source) or (
+                still_there and old.cue.first.dep in ("prep", "mark", "advmod") and not _keeps_sequence(case, old)
+            ):
+                return Reason("order", f'"{old.cue.phrase}" was dropped')
+    return None
+
+
+def _keeps_sequence(case: Case, old: Relation) -> bool:
+    """A story may tell two events in their order, with no word for it."""
+    places = [
+        [token.index for token in case.candidate.tokens if token.stem in side] for side in (old.inside, old.outside)
+    ]
+    if not all(places):
+        return True
+    inside_first = sum(places[0]) / len(places[0]) < sum(places[1]) / len(places[1])
+    return inside_first == (old.cue.kind == "later")
+
+
+def cause(case: Case) -> Reason | None:
+    return _reversed("cause", *(_relations(parse, cues(parse, "cause")) for parse in (case.source, case.candidate)))
+
+
+def comparison(case: Case) -> Reason | None:
+    return _reversed("comparison", _comparisons(case.source), _comparisons(case.candidate))
+
+
+def consequence(case: Case) -> Reason | None:
+    """The condition and what follows from it do not trade places."""
+    before, now = (_relations(parse, cues(parse, "condition", "firm")) for parse in (case.source, case.candidate))
+    return _reversed("condition", before, now)
+
+
+def _reversed(code: str, before: list[Relation], now: list[Relation]) -> Reason | None:
+    """Each of the candidate's relations must agree with one of the source's, read forwards or from the other end."""
+    for new in now if before else ():
+        verdicts = []
+        for old in before:
+            stayed, left = len(new.inside & old.inside), len(new.outside & old.inside)
+            turned = left + len(new.inside & old.outside) > 2 * stayed and stayed <= left
+            verdicts.append(
+                (
+                    len(new.inside & (old.outside if turned else old.inside)),
+                    not turned,
+                    (new.cue.kind == old.cue.kind) != turned,
+                )
+            )
+        overlap, _, agrees = max(verdicts)
+        if not agrees and (overlap or len(now) <= len(before)):
+            return Reason(code, f'"{new.cue.phrase}" reverses the source')
+    return None
+
+
+def _relations(parse: Parse, found: list[Cue]) -> list[Relation]:
+    relations = []
+    for cue in found:
+        word = cue.last
+        if word.dep == "mark" or (word.dep == "advmod" and parse.tokens[word.head].dep == "advcl"):
+            word = parse.tokens[word.head]
+        inside = [token for token in parse.subtree(word) if token.index > cue.last.index]
+        if not inside:
+            inside = [token for token in parse.tokens[cue.last.index + 1 :] if token.sentence == word.sentence]
+        if inside and (inside[0].index == cue.last.index + 1 and inside[0].pos != "PUNCT"):
+            relations.append(_relation(parse, cue, inside))
+    return relations
+
+
+def _comparisons(parse: Parse) -> list[Relation]:
+    relations = []
+    for than in (token for token in parse.tokens[:-1] if token.lower == "than"):
+        words = [
+            cue for cue in cues(parse, "amount") if cue.first.index < than.index and cue.first.sentence == than.sentence
+        ]
+        if words and parse.tokens[than.index + 1].pos not in ("NUM", "SYM"):  # a number's bound has its own guard
+            inside = []
+            for token in parse.tokens[than.index + 1 :]:
+                if token.text in ",.;":
+                    break
+                inside.append(token)
+            relations.append(_relation(parse, words[-1], inside))
+    return relations
+
+
+def _relation(parse: Parse, cue: Cue, inside: list[Token]) -> Relation:
+    own = range(cue.first.index, cue.last.index + 1)
+    rest = [token for token in parse.tokens if token not in inside and token.index not in own]
+    within, without = ({token.stem for token in side if token.is_content} for side in (inside, rest))
+    return Relation(cue, frozenset(within - without), frozenset(without - within))

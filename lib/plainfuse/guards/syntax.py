@@ -1,0 +1,133 @@
+"""Each sentence is whole, and its words agree.
+
+The parser errs, so a fault counts only if the same words show no such fault in the source.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from plainfuse.guards.case import Case, Reason
+from plainfuse.guards.clauses import SUBJECTS, finite_part, is_imperative, is_verb
+from plainfuse.guards.cues import cues
+from plainfuse.text.lexicon import word_list
+from plainfuse.text.tokens import Parse, Token
+
+_FINITE = ("VBZ", "VBP", "VBD", "MD")
+
+
+def syntax(case: Case) -> Reason | None:
+    if all(_is_whole(case.source, root) for root in case.source.roots):
+        for root in case.candidate.roots:
+            if not _is_whole(case.candidate, root):
+                words = case.candidate.subtree(root)
+                return Reason("fragment", case.candidate.words(words[0].index, words[-1].index))
+    for code, faults in (("agreement", _disagreements), ("syntax", _misfits)):
+        allowed = set(faults(case.source))
+        if fault := next((fault for fault in faults(case.candidate) if fault not in allowed), None):
+            return Reason(code, fault)
+    return None
+
+
+def _is_whole(parse: Parse, root: Token) -> bool:
+    """Whether a sentence has a main clause: one with a subject, a finite verb and no word that makes it depend."""
+    words = parse.subtree(root)
+    if is_imperative(parse, root) or words[-1].text == "?":
+        return True
+    if words[0].lower in ("which", "and", "or") and words[1:] and is_verb(words[1]):
+        return False
+    for verb in (word for word in words if is_verb(word) and word.dep not in ("aux", "auxpass", "relcl")):
+        finite = finite_part(parse, verb)
+        past_form = finite.tag in ("VBN", "VB") and finite == verb and not parse.children(verb, "agent")
+        subjects = parse.children(verb, *SUBJECTS) or (verb == root and parse.children(verb, "attr", "npadvmod"))
+        depends = parse.children(verb, "mark") or (verb.dep == "advcl" and verb.index > root.index)
+        if subjects and (finite.tag in _FINITE or past_form) and not depends and (verb.index or verb != root):
+            return True
+    return False
+
+
+def number_of(parse: Parse, noun: Token) -> str | None:
+    """ "one" or "many", or None where either verb form could be right."""
+    if (
+        parse.children(noun, "conj", "nummod")
+        or noun.lemma in word_list("collectives")
+        or noun.lower in word_list("collectives")
+    ):
+        return None
+    if noun.tag == "NNS" or noun.lower in ("they", "we", "you", "these", "those"):
+        return "many"
+    return "one" if noun.tag == "NN" or noun.lower in ("he", "she", "it", "this") else None
+
+
+def _disagreements(parse: Parse) -> Iterator[str]:
+    for token in parse.tokens:
+        head = parse.tokens[token.head]
+        if token.dep in ("nsubj", "nsubjpass") and is_verb(head):
+            verb = finite_part(parse, head)
+            singular = verb.tag == "VBZ" or verb.lower == "was"
+            plural = verb.lower in ("are", "were") or (verb.tag == "VBP" and head.dep == "ROOT")
+            if (singular, plural) == {"one": (False, True), "many": (True, False)}.get(number_of(parse, token) or ""):
+                yield f"{token.lower} {verb.lower}"
+        elif token.dep == "det" and head.index == token.index + 1:
+            wanted = {"a": "one", "an": "one", "this": "one", "each": "one", "these": "many", "those": "many"}
+            if {wanted.get(token.lower), number_of(parse, head)} == {"one", "many"}:
+                yield f"{token.lower} {head.lower}"
+
+
+def _misfits(parse: Parse) -> Iterator[str]:
+    for first, second in pairwise(parse.tokens):
+        ends = second.text in (".", ",", ";") and first.text.islower()
+        article = first.lower in ("a", "an", "the") and first.tag == "DT"
+        if (
+            (
+                ends
+                and (
+                    article
+                    or (
+                        first.lower in ("and", "or", "but", "its", "their", "your", "than", "because", "which")
+                        and second.text == "."
+                    )
+                )
+            )
+            or (
+                ends
+                and second.text == "."
+                and first.lower in ("of", "by", "from", "with", "as", "at", "to", "in", "for")
+                and first.tag == "IN"
+                and not _stranded(parse, first)
+            )
+            or (article and (second.lower in word_list("never_after_article") and second.text.islower()))
+            or (first.tag == "MD" and second.tag in ("VBZ", "VBG", "VBD", "MD") and second.lower != second.lemma)
+            or (
+                first.lower in ("is", "are", "was", "were")
+                and second.lower in ("is", "are", "was", "were", "has", "have")
+            )
+            or (first.lemma == "do" and first.dep == "aux" and parse.tokens[first.head].tag in ("VBZ", "VBG"))
+            or (
+                first.lower in ("more", "most")
+                and second.tag in ("JJR", "JJS")
+                and second.lower.endswith(("er", "est"))
+            )
+            or (
+                first.lower in ("of", "in", "at", "by", "for")
+                and second.lower in ("of", "in", "at", "by")
+                and first.dep == "prep"
+                and not _stranded(parse, first)
+                and parse.tokens[second.index - len(parse.tokens) + 1].lower != "least"
+            )
+        ):
+            yield f"{first.lower} {second.lower}"
+    for root in parse.roots:
+        reports = any(cue.first == root for cue in cues(parse, "reporting"))
+        for clause in parse.children(root, "ccomp") if not reports else ():
+            between = {token.lower for token in parse.tokens[clause.index : root.index]}
+            alone = parse.children(clause, *SUBJECTS) and not parse.children(clause, "mark")
+            if alone and "," in between and not between & {";", ":", '"', "”", "-", "–", "—", "so", "but", "and"}:
+                yield "two sentences joined by a comma"
+
+
+def _stranded(parse: Parse, preposition: Token) -> bool:
+    """A preposition may end a clause whose object came before: "the town that she lives in"."""
+    return preposition.dep == "prt" or any(
+        word.dep in ("relcl", "acl", "ccomp", "xcomp") or parse.children(word, "auxpass")
+        for word in parse.ancestors(preposition)
+    )

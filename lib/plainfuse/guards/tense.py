@@ -1,0 +1,34 @@
+"""What was is not said to be, and what will be is not said to have been."""
+
+from plainfuse.guards.case import Case, Reason
+from plainfuse.guards.clauses import finite_part
+from plainfuse.text.tokens import Parse, Token
+
+
+def tense(case: Case) -> Reason | None:
+    for verb in case.candidate.roots:
+        # "Be" is a main verb in many a rewrite where the source has it in another clause.
+        before = {
+            _time(case.source, old)
+            for old in case.source.roots
+            if _predicate(case.source, old) == _predicate(case.candidate, verb)
+        }
+        now = _time(case.candidate, verb)
+        if len(before) == 1 and now and (old := before.pop()) and (old == "past") != (now == "past"):
+            return Reason("tense", f"{verb.text} moved from the {old} to the {now}")
+    return None
+
+
+def _predicate(parse: Parse, verb: Token) -> tuple[str, ...]:
+    return (verb.stem, *(word.stem for word in parse.children(verb, "attr", "acomp")))
+
+
+def _time(parse: Parse, verb: Token) -> str | None:
+    finite = finite_part(parse, verb)
+    if finite.lemma == "will":
+        return "future"
+    if finite.lemma == "have" and finite != verb:  # "has closed" is both
+        return None
+    if finite.lower in ("put", "set", "cut", "read", "hit", "cost", "let", "spread", "shut"):
+        return None
+    return {"VBD": "past", "VBZ": "present", "VBP": "present"}.get(finite.tag)

@@ -1,0 +1,71 @@
+"""A candidate reads as typed text. What the source itself does is never held against it."""
+
+import re
+from itertools import pairwise
+
+from plainfuse.guards.case import Case, Reason
+from plainfuse.guards.names import name_words
+from plainfuse.text.spelling import article_before, is_misspelt
+from plainfuse.text.surface import FINAL_STOP
+from plainfuse.text.thesaurus import synonyms
+
+_SLIPS = {
+    "a space before punctuation": r"\s[,.;:!?)](?!\d)|\(\s",
+    "doubled punctuation": r"[,;:]\s?[,;:.]|(?<!\.)\b[a-z]{4,}\.\s?[.,](?!\.)",
+    "no space after punctuation": r"[a-z]{2}[,;][A-Za-z]|[a-z]{3}\.[A-Z][a-z]",
+    "a sentence that opens in lower case": r"^[a-z]+\b|\b[a-z]{5,}\. [a-z]+ ",
+    "a capital in the middle of a sentence": r"[a-z,] (?:It|He|She|They|This|There|Is|Was|And|But|You)\b(?! [A-Z])",
+    "two spaces or a line break": r"\s\s|[\n\t]",
+    "a cut-off end": r"(?:\.\.\.|…)\s*$",
+}
+
+
+def typography(case: Case) -> Reason | None:
+    source, text = case.source.text, case.candidate.text
+    for slip, pattern in _SLIPS.items():
+        if len(re.findall(pattern, text)) > len(re.findall(pattern, source)):
+            return Reason("typography", slip)
+    if FINAL_STOP.search(source) and not FINAL_STOP.search(text):
+        return Reason("typography", "no final stop")
+    if _unbalanced(text) and not _unbalanced(source):
+        return Reason("typography", "a quote or bracket is not closed")
+    written = {token.text for token in case.source.tokens}
+    for token in case.candidate.tokens:
+        if (
+            token.text.islower()
+            and token.is_content
+            and token.text not in written
+            and token.text.title() in _names(case)
+        ):
+            return Reason("typography", f"{token.text} lost its capital")
+    return None
+
+
+def _names(case: Case) -> set[str]:
+    return {token.text for token in name_words(case.source) if token.pos == "PROPN" and len(synonyms(token.lower)) < 2}
+
+
+def _unbalanced(text: str) -> bool:
+    pairs = (("(", ")"), ("[", "]"), ("“", "”"))
+    return text.count('"') % 2 == 1 or any(
+        text.count(a) != text.count(b) or text.find(a) > text.find(b) for a, b in pairs
+    )
+
+
+def spelling(case: Case) -> Reason | None:
+    had = {token.lower for token in case.source.tokens}
+    tokens = case.candidate.tokens
+    for token in tokens:
+        plain = token.text.islower() or case.candidate.opens_sentence(token)
+        if plain and token.lower not in had and is_misspelt(token.lower, token.lemma):
+            return Reason("spelling", token.text)
+    for article, word in pairwise(tokens):
+        pair = f"{article.lower} {word.lower}"
+        wrong = (
+            article.tag == "DT"
+            and article.lower in ("a", "an")
+            and article_before(word.text) not in (None, article.lower)
+        )
+        if wrong and not re.search(rf"\b{re.escape(pair)}", case.source.text.lower()):
+            return Reason("spelling", pair)
+    return None
