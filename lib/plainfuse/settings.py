@@ -62,7 +62,7 @@ class Shortlist(_Group):
 class Guards(_Group):
     keep_all_facts: bool = Field(default=False, description="Keep every number, date and name, side details too.")
     entailment: float = Field(
-        default=0.5,
+        default=0.3,
         ge=0,
         le=1,
         description="In `best`, the least probability that the source entails the winner. 0 turns the check off.",

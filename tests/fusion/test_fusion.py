@@ -65,8 +65,8 @@ def test_spacing_quotes_and_case_survive_a_seam():
 
 def test_matching_syntax_keeps_out_seams_that_the_papers_policy_makes():
     texts = ("The mayor opened the new bridge.", "The new bridge was opened by the mayor.")
-    assert "The mayor opened the new bridge was opened by the mayor." in fused(*texts, merge="paper", max_compression=2)
-    assert set(fused(*texts, max_compression=2)) == set(texts)
+    assert "The new bridge." in fused(*texts, merge="paper", min_compression=0)
+    assert set(fused(*texts, min_compression=0)) == set(texts)
 
 
 def test_fusions_outside_the_length_band_are_dropped():

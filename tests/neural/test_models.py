@@ -22,3 +22,9 @@ def test_similarity_is_the_references():
 def test_every_token_of_a_long_text_is_scored():
     losses = language_model(Models().language_model).losses(["", " go" * (WINDOW + 9), " no" * 200])
     assert list(map(len, losses)) == [0, WINDOW + 9, 200]
+
+
+def test_entailment_is_the_references():
+    texts = ["The shop is shut on Sundays.", "The shop is open on Sundays.", "The shop is small."]
+    found = neural_features("The shop is closed on Sundays.", texts, ["entailment"], Models())
+    assert [each["entailment"] for each in found] == pytest.approx([0.9927, 0.0008, 0.0079], abs=2e-4)

@@ -41,8 +41,8 @@ def is_rule(parse: Parse) -> bool:
     """Whether the text tells its reader what must, may or will happen. In such text little is a side detail."""
     return (
         any(is_imperative(parse, root) for root in parse.roots)
-        or any(token.lower in ("you", "your", "please", "will") for token in parse.tokens)
-        or any(token.lower in ("must", "shall", "should", "may", "can") for token in parse.tokens if token.tag == "MD")
+        or any(token.lower in ("you", "your", "please", "must", "shall", "should") for token in parse.tokens)
+        or any(finite_part(parse, root).lemma in ("will", "may", "can") for root in parse.roots)
         or bool(cues(parse, "condition", "firm"))
         or (bool(cues(parse, "modality")) and not is_past(parse))
     )
@@ -98,3 +98,25 @@ def drift(own: dict[str, float], rival: dict[str, float], now: dict[str, float])
     telling = {stem: rival.get(stem, 0.0) - own.get(stem, 0.0) for stem in sorted(own.keys() | rival.keys())}
     evidence = [now.get(stem, 0.0) * lean for stem, lean in telling.items()]
     return sum(evidence) / (sum(map(abs, evidence)) + 0.02)
+
+
+def crossed(source: Parse, candidate: Parse, before: tuple[Token, Token], now: tuple[Token, Token]) -> bool:
+    """Whether two words changed order while the words around and between them stayed as they were."""
+    if (before[0].index < before[1].index) == (now[0].index < now[1].index):
+        return False
+
+    def landmarks(parse: Parse, pair: tuple[Token, Token]) -> dict[str, int]:
+        """Each shared word that occurs once, and how many of the pair stand before it."""
+        words = [
+            t
+            for t in parse.tokens
+            if t.is_content
+            and t.tag != "CD"
+            and not any((t.head == p.index and t.dep == "compound") or t == p for p in pair)
+        ]
+        once = [t for t in words if source.content_lemmas[t.lemma] == candidate.content_lemmas[t.lemma] == 1]
+        return {token.lemma: sum(token.index > word.index for word in pair) for token in once}
+
+    had, has = landmarks(source, before), landmarks(candidate, now)
+    shared = had.keys() & has.keys()
+    return any(had[word] == has[word] == 1 for word in shared) and all(had[word] == has[word] for word in shared)

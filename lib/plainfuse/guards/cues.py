@@ -30,16 +30,17 @@ def _found(parse: Parse, table: str) -> tuple[Cue, ...]:
     found, phrases, at = [], _phrases(table), 0
     while at < len(parse.tokens):
         token = parse.tokens[at]
+        opening = phrases.get(f"^{token.lower}", ()) if parse.opens_sentence(token) else ()
         matches = [
             (words, kind)
-            for words, kind in (*phrases.get(token.lower, ()), *phrases.get(token.lemma, ()))
+            for words, kind in (*opening, *phrases.get(token.lower, ()), *phrases.get(token.lemma, ()))
             if len(run := parse.tokens[at : at + len(words)]) == len(words)
-            and all(word in (each.lower, each.lemma) for word, each in zip(words, run, strict=True))
+            and all(word.lstrip("^") in (each.lower, each.lemma) for word, each in zip(words, run, strict=True))
         ]
         # A capital inside a sentence marks a name: the month of May, Doctor No.
         if matches and not (token.text.istitle() and token.pos == "PROPN" and not parse.opens_sentence(token)):
             words, kind = max(matches, key=lambda match: len(match[0]))
-            found.append(Cue(kind, " ".join(words), token, parse.tokens[at + len(words) - 1]))
+            found.append(Cue(kind, " ".join(words).lstrip("^"), token, parse.tokens[at + len(words) - 1]))
             at += len(words) - 1
         at += 1
     return tuple(found)

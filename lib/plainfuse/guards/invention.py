@@ -15,4 +15,8 @@ def invention(case: Case) -> Reason | None:
     ]
     if len(new) >= 3 + 1.5 * len(lost):
         return Reason("invention", ", ".join(token.text for token in new))
+    if not any(token.dep == "conj" for token in lost):
+        for item in (token for token in new if token.dep == "conj" and token.pos == "NOUN"):
+            if case.source.has(case.candidate.tokens[item.head]) and len(new) > len(lost):
+                return Reason("invention", f"{item.text} was added to a list")
     return None

@@ -26,7 +26,7 @@ def junk(source: Parse, rewrite: Parse) -> Reason | None:
         return Reason("junk", "it is about something else")
     for root in rewrite.roots:
         words = [token for token in content if token.sentence == root.sentence]
-        if len(words) >= 4 and grounded.isdisjoint(words):
+        if len(words) >= 3 and grounded.isdisjoint(words):
             return Reason("junk", "one of its sentences is about something else")
     return None
 

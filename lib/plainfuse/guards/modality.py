@@ -16,9 +16,17 @@ def modality(case: Case) -> Reason | None:
     before, now = _forces(case.source), _forces(case.candidate)
     had, has = ({force for force, _, _ in forces} for forces in (before, now))
     for force, cue, _ in before:
-        if cue and _is_firm(cue) and force not in _widened(has) and not (force == "need_not" and "may" in has):
+        if (
+            cue
+            and _is_firm(cue)
+            and not _is_incidental(case.source, cue)
+            and force not in _widened(has)
+            and not (force == "need_not" and "may" in has)
+        ):
             return Reason("modality", f'"{cue.phrase}" lost its force')
-    unsure = cues(case.source, "hedge", "firm") or cues(case.source, "attribution", "firm")
+    unsure = (
+        cues(case.source, "hedge", "firm") or cues(case.source, "attribution", "firm") or cues(case.source, "reporting")
+    )
     for force, cue, _ in now:
         if cue and cue.phrase in _PLAIN_MODALS and force not in _widened(had) and not (force == "may" and unsure):
             return Reason("modality", f'"{cue.phrase}" has a force that the source lacks')
@@ -45,6 +53,13 @@ def _widened(forces: set[str]) -> set[str]:
 def _is_firm(cue: Cue) -> bool:
     """Nouns and describing words ("an essential repair") can meet a force, but do not set one."""
     return cue.first.pos != "NOUN" and cue.first.dep not in ("amod", "compound", "acl") and cue.phrase not in _WEAK
+
+
+def _is_incidental(parse: Parse, cue: Cue) -> bool:
+    """The "can" of a purpose ("so that it can be used"), or a verb under a modal that sets the force instead."""
+    marks = {word.lower for word in parse.children(parse.tokens[cue.first.head], "mark")}
+    under_modal = any(word.lower in ("must", "should") for word in parse.children(cue.first, "aux"))
+    return (cue.phrase in ("can", "could") and "so" in marks) or under_modal
 
 
 def _forces(parse: Parse) -> list[tuple[str, Cue | None, set[str]]]:

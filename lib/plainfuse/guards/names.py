@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from plainfuse.guards.case import Case, Reason
+from plainfuse.guards.clauses import crossed
 from plainfuse.text import thesaurus
 from plainfuse.text.lexicon import data_file, word_list, zipf
 from plainfuse.text.tokens import Parse, Token
@@ -54,7 +55,17 @@ def names(case: Case) -> Reason | None:
             ]
             if all(homes) and not any(name in homes[1] for name in homes[0]) and _rivals(first, second, *homes):
                 return Reason("name", f"{first.text} {second.text} joins two names")
-    return _misplaced(case)
+    return _misplaced(case) or _swapped(case)
+
+
+def _swapped(case: Case) -> Reason | None:
+    """Two names after prepositions, each where the other was."""
+    before, now = ({run[-1].lower: run[-1] for run in _names(parse)} for parse in (case.source, case.candidate))
+    for first, second in combinations([word for word in before if word in now], 2):
+        ends = (before[first], before[second]), (now[first], now[second])
+        if all(token.dep == "pobj" for pair in ends for token in pair) and crossed(case.source, case.candidate, *ends):
+            return Reason("name", f"{before[first].text} and {before[second].text} traded places")
+    return None
 
 
 def _rivals(first: Token, second: Token, firsts: list[list[Token]], seconds: list[list[Token]]) -> bool:
@@ -124,6 +135,8 @@ def _places(parse: Parse, run: list[Token]) -> Iterator[tuple[str, str]]:
     while name.dep in ("conj", "appos"):
         name = parse.tokens[name.head]
     head = parse.tokens[name.head]
+    if name.dep == "pobj" and head.lower in ("to", "from") and parse.tokens[head.head].dep == "ROOT":
+        yield head.lower, head.lower
     if name.dep == "pobj" and head.lower in ("by", "to", "from", "against") and parse.tokens[head.head].is_content:
         yield "nsubj" if head.dep == "agent" else head.lower, parse.tokens[head.head].stem
     elif name.dep in ("nsubj", "nsubjpass", "dobj") and head.is_content and head.pos == "VERB":

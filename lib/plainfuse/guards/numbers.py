@@ -1,8 +1,9 @@
 """Numbers stay what they were, with their units, bounds and owners."""
 
 from plainfuse.guards.case import Case, Reason
-from plainfuse.guards.clauses import drift, surroundings
+from plainfuse.guards.clauses import crossed, drift, surroundings
 from plainfuse.guards.quantities import Quantity, quantities, rates
+from plainfuse.text.tokens import Parse
 
 
 def numbers(case: Case) -> Reason | None:
@@ -30,13 +31,20 @@ def _counts_the_same_thing(case: Case, now: Quantity) -> bool:
     return any(case.source.tokens[before.tokens[0].head].stem == counted for before in quantities(case.source))
 
 
+def _thing(parse: Parse, quantity: Quantity) -> str | None:
+    """The noun that a number counts."""
+    last = quantity.tokens[-1]
+    return parse.tokens[last.head].stem if last.dep == "nummod" and not quantity.is_date else None
+
+
 def _same_unit(before: Quantity, now: Quantity) -> bool:
     """An age may gain or lose its "years", and a count its "times"."""
     return before.unit == now.unit or {before.unit, now.unit} in ({None, "year"}, {None, "time"})
 
 
 def _same_bound(before: Quantity, now: Quantity) -> bool:
-    return before.bound == now.bound or (before.bound, now.bound) == (None, "about")
+    same = before.bound == now.bound or before.limit == now.limit
+    return same or (before.bound, now.bound) == (None, "about")
 
 
 def _took_the_place_of(case: Case, now: Quantity, same: list[Quantity]) -> Quantity | None:
@@ -49,6 +57,16 @@ def _took_the_place_of(case: Case, now: Quantity, same: list[Quantity]) -> Quant
         theirs = surroundings(case.source, rival.tokens)
         moved = min(drift(ours, theirs, here) for ours in own)
         rival_now = [other for other in quantities(case.candidate) if other.value == rival.value]
+        if (
+            _thing(case.candidate, now)
+            == _thing(case.source, rival)
+            not in (None, *(_thing(case.source, q) for q in same))
+        ):
+            return rival
+        if len(rival_now) == len(same) == 1 and rival.unit == now.unit and not now.is_date:
+            ends = [quantity.tokens[0] for quantity in (same[0], rival, now, rival_now[0])]
+            if crossed(case.source, case.candidate, (ends[0], ends[1]), (ends[2], ends[3])):
+                return rival
         if rival_now:
             back = max(drift(theirs, own[0], surroundings(case.candidate, other.tokens)) for other in rival_now)
             if min(moved, back) > 0 and moved + back > 0.7:

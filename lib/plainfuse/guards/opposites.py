@@ -43,7 +43,8 @@ def _same_side(old: Token, new: Token) -> bool:
 def _opposed(old: Token, new: Token) -> bool:
     if _sides(old).keys() & _sides(new).keys():
         return True
-    return old.is_content and new.is_content and old.pos == new.pos and thesaurus.are_opposite(old.lemma, new.lemma)
+    same_use = old.pos == new.pos and (old.dep == "amod") == (new.dep == "amod")
+    return old.is_content and new.is_content and same_use and thesaurus.are_opposite(old.lemma, new.lemma)
 
 
 def other_thing(case: Case) -> Reason | None:

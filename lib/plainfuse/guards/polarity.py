@@ -10,6 +10,7 @@ from plainfuse.text.thesaurus import antonyms, are_related, is_word
 from plainfuse.text.tokens import Parse, Token
 
 _PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
+_PLAIN_VERBS = ("stop", "miss", "prevent")
 
 
 def polarity(case: Case) -> Reason | None:
@@ -80,8 +81,15 @@ def _reworded(case: Case, explicit: int, maybe: set[str]) -> bool:
 def _paraphrased(case: Case, lost: list[Token], gained: list[Token], explicit: int) -> bool:
     """A negative word that only describes a noun may go, or come, as any other adjective may."""
     words = (*lost, *gained)
-    return not explicit and bool(words) and all(
-        token.dep in ("amod", "advmod", "compound", "pobj") and not _base_in(case, token) for token in words
+    if gained and not lost and not explicit and any(token.is_content for token in case.lost):
+        # So may one that takes a lost word's place ("stop" for "quell"), if it governs no verb of the source.
+        governed = [verb for token in gained for verb in case.candidate.children(token, "xcomp")]
+        if not any(map(case.source.has, governed)) and not any(_base_in(case, token) for token in gained):
+            return all(is_verb(token) and token.lemma in _PLAIN_VERBS for token in gained)
+    return (
+        not explicit
+        and bool(words)
+        and all(token.dep in ("amod", "advmod", "compound", "pobj") and not _base_in(case, token) for token in words)
     )
 
 

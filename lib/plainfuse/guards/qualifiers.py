@@ -3,10 +3,22 @@
 from plainfuse.guards.case import Case, Reason
 from plainfuse.guards.clauses import in_aside, is_verb
 from plainfuse.guards.cues import Cue, cues
+from plainfuse.text.thesaurus import are_related
 from plainfuse.text.tokens import Parse, Token
 
 
 def condition(case: Case) -> Reason | None:
+    for cue in cues(case.source, "condition", "firm") if not cues(case.candidate, "condition", "firm") else ():
+        # A looser word such as "when" will do only if the condition itself is still there.
+        clause = cue.first if is_verb(cue.first) and cue.first.dep != "aux" else case.source.tokens[cue.first.head]
+        words = [word for word in case.source.subtree(clause) if word.is_content and word.index > cue.last.index]
+        kept = (
+            case.candidate.has(word)
+            or any(are_related(word.lemma, new.lemma) for new in case.new if new.pos == word.pos != "VERB")
+            for word in words
+        )
+        if words and not any(kept):
+            return Reason("condition", f'"{cue.phrase}" was dropped')
     return _dropped(case, "condition") or _dropped(case, "exception") or _invented(case, "exception")
 
 
@@ -56,12 +68,10 @@ def hedge(case: Case) -> Reason | None:
             and not _stand_ins(case, "hedge")
         ):
             return Reason("hedge", f'"{cue.phrase}" was dropped')
-    if (
-        now.get("all") in ("always", "all")
-        and "all" in new
-        and not any(case.source.has(cue.first) for cue in cues(case.candidate, "quantifier", "all"))
-    ):
-        return Reason("hedge", f'"{now["all"]}" was added')
+    for cue in cues(case.candidate, "quantifier", "all") if "all" in new else ():
+        noun = case.candidate.tokens[cue.first.head]
+        if cue.phrase == "always" or (cue.phrase == "all" and noun.dep.startswith("nsubj") and case.source.has(noun)):
+            return Reason("hedge", f'"{cue.phrase}" was added')
     return None
 
 

@@ -23,10 +23,16 @@ class Quantity:
     unit: str | None
     bound: str | None
     is_date: bool
+    negated: bool
 
     @property
     def text(self) -> str:
         return "".join(token.gap + token.text for token in self.tokens).strip()
+
+    @property
+    def limit(self) -> str | None:
+        """The bound with its clause's sign: "do not take more than 8" is "take at most 8"."""
+        return _NEGATED.get(self.bound or "", self.bound) if self.negated else self.bound
 
     @property
     def is_vague(self) -> bool:
@@ -115,8 +121,10 @@ def _described(parse: Parse, value: float | str, start: int, end: int) -> Quanti
     around = {token.lower for token in tokens[max(0, start - 2) : end + 2] if token.text.istitle()}
     is_year = bool(re.fullmatch(r"(1\d|20)\d\d(s|[-–/]\d+)?", tokens[start].lower)) and tokens[start].dep != "quantmod"
     is_date = unit in (None, "bc") and (is_year or unit == "bc" or bool(around & CALENDAR))
-    bound = None if tokens[start].lower in _DATA["ordinals"] else _bound(parse, first, last, is_date, unit)
-    return Quantity(value, tokens[start:end], unit, bound, is_date)
+    if tokens[start].lower == "first":
+        return Quantity(value, tokens[start:end], None, None, is_date, False)
+    bound = _bound(parse, first, last, is_date, unit)
+    return Quantity(value, tokens[start:end], unit, bound, is_date, is_negated(parse, tokens[start]))
 
 
 def _bound(parse: Parse, first: int, last: int, is_date: bool, unit: str | None) -> str | None:
@@ -128,8 +136,7 @@ def _bound(parse: Parse, first: int, last: int, is_date: bool, unit: str | None)
     cue = found[0] if found else _cue_ending_at(parse, first - 1)
     if not cue or (cue.phrase in ("by", "before", "after", "prior to") and not is_date and unit not in ("am", "pm")):
         return None
-    # "Do not take more than 8" sets the same limit as "take no more than 8".
-    return _NEGATED[cue.kind] if cue.kind in _NEGATED and is_negated(parse, cue.first) else cue.kind
+    return cue.kind
 
 
 def _cue_ending_at(parse: Parse, index: int) -> Cue | None:

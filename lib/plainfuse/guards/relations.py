@@ -21,10 +21,22 @@ def order(case: Case) -> Reason | None:
     )
     if reason := _reversed("order", before, now):
         return reason
+    looks_back = any(
+        cue.phrase == "before"
+        and case.candidate.tokens[cue.last.index + 1 - len(case.candidate.tokens)].lower in ("that", "this")
+        for cue in cues(case.candidate, "order")
+    )
+    if (
+        looks_back
+        and not before
+        and {cue.phrase for cue in cues(case.source, "order")} & {"then", "subsequently", "later", "afterwards"}
+    ):
+        return Reason("order", '"before that" reverses the source')
     if len(now) < len(before) and len(cues(case.candidate, "order")) < len(cues(case.source, "order")):
         for old in before:
             still_there = old.inside & case.candidate.stems and not case.candidate.has(old.cue.first)
-            if is_rule(case.source) or (
+            retold = still_there and len(case.candidate.roots) > len(case.source.roots) and _keeps_sequence(case, old)
+            if (is_rule(case.source) and not retold) or (
                 still_there and old.cue.first.dep in ("prep", "mark", "advmod") and not _keeps_sequence(case, old)
             ):
                 return Reason("order", f'"{old.cue.phrase}" was dropped')

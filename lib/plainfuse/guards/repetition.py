@@ -1,5 +1,6 @@
 """Nothing is said twice."""
 
+import re
 from collections import Counter
 from functools import reduce
 from operator import or_
@@ -8,12 +9,16 @@ from plainfuse.evaluation.sari import ngrams
 from plainfuse.guards.case import Case, Reason
 from plainfuse.text.tokens import Parse
 
+_ECHO = re.compile(r"\b((?:[a-z]+ ){1,7}[a-z]+),? (?:and |or )?\1\b")
+
 
 def repetition(case: Case) -> Reason | None:
     words = [token.lower for token in case.candidate.tokens]
     doubled = ngrams(words, 2).keys() - ngrams([token.lower for token in case.source.tokens], 2).keys()
     if twice := sorted(first for first, second in doubled if first == second and first.isalpha() and first != "had"):
         return Reason("repetition", f"{twice[0]} {twice[0]}")
+    if (echo := _ECHO.search(case.candidate.text)) and echo.group() not in case.source.text:
+        return Reason("repetition", echo.group())
     if case.is_fusion:  # a fusion may not use a content word more often than any one parent does
         extra = case.candidate.content_lemmas - reduce(or_, (parent.content_lemmas for parent in case.parents))
         if again := [lemma for lemma in extra if case.candidate.content_lemmas[lemma] > 1]:

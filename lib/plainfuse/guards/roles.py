@@ -5,6 +5,7 @@ from itertools import combinations
 
 from plainfuse.guards.case import Case, Reason
 from plainfuse.guards.clauses import is_verb
+from plainfuse.guards.cues import cues
 from plainfuse.text.lexicon import data_file
 from plainfuse.text.thesaurus import are_related
 from plainfuse.text.tokens import Parse, Token
@@ -37,7 +38,7 @@ def _events(parse: Parse) -> Iterator[tuple[Token, set[str], set[str]]]:
 
     def stems(nouns: list[Token]) -> set[str]:
         for noun in nouns:
-            nouns.extend(parse.children(noun, "conj", "appos", "compound"))
+            nouns.extend(parse.children(noun, "conj", "appos", "compound", "amod"))
         return {noun.stem for noun in nouns if noun.is_content or noun.lower in ("you", "we")}
 
     for verb in filter(is_verb, parse.tokens):
@@ -86,9 +87,19 @@ def _traded_places(case: Case) -> Reason | None:
         if before[first][1] == now[second][1] and before[second][1] == now[first][1]:
             one, other = before[first][0], before[second][0]
             listed = other.dep == "conj" and one in case.source.ancestors(other) and not is_verb(one)
-            if not listed and abs(one.index - other.index) > 1:
+            swapped = [{first: second, second: first}.get(word, word) for word in before if word in now]
+            nothing_else_moved = swapped == [word for word in now if word in before]
+            if not listed and abs(one.index - other.index) > 1 and nothing_else_moved and not _turned_round(case):
                 return Reason("roles", f"{one.text} and {other.text} traded places")
     return None
+
+
+def _turned_round(case: Case) -> bool:
+    """ "A before B" is "B after A": whether such a word changed along with the places."""
+    return any(
+        {cue.kind for cue in cues(case.source, table)} != {cue.kind for cue in cues(case.candidate, table)}
+        for table in ("amount", "order")
+    )
 
 
 def _places(parse: Parse) -> dict[str, tuple[Token, tuple[str, str]]]:

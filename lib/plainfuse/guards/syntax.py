@@ -35,12 +35,16 @@ def _is_whole(parse: Parse, root: Token) -> bool:
         return True
     if words[0].lower in ("which", "and", "or") and words[1:] and is_verb(words[1]):
         return False
+    commas = any(word.text == "," for word in words)
+    if words[0].dep == "mark" and words[0].head == root.index and not commas:
+        return False
     for verb in (word for word in words if is_verb(word) and word.dep not in ("aux", "auxpass", "relcl")):
         finite = finite_part(parse, verb)
-        past_form = finite.tag in ("VBN", "VB") and finite == verb and not parse.children(verb, "agent")
+        mistagged = finite.tag in ("VBN", "VB") and finite == verb and not parse.children(verb, "agent")
         subjects = parse.children(verb, *SUBJECTS) or (verb == root and parse.children(verb, "attr", "npadvmod"))
-        depends = parse.children(verb, "mark") or (verb.dep == "advcl" and verb.index > root.index)
-        if subjects and (finite.tag in _FINITE or past_form) and not depends and (verb.index or verb != root):
+        if (subjects and (finite.tag in _FINITE or mistagged) and verb != words[0]) or (
+            commas and verb == root and verb.tag == "VB"
+        ):
             return True
     return False
 
@@ -101,7 +105,7 @@ def _misfits(parse: Parse) -> Iterator[str]:
                 first.lower in ("is", "are", "was", "were")
                 and second.lower in ("is", "are", "was", "were", "has", "have")
             )
-            or (first.lemma == "do" and first.dep == "aux" and parse.tokens[first.head].tag in ("VBZ", "VBG"))
+            or (first.lemma == "do" and first.dep == "aux" and parse.tokens[first.head].tag == "VBZ")
             or (
                 first.lower in ("more", "most")
                 and second.tag in ("JJR", "JJS")

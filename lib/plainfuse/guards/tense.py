@@ -1,13 +1,15 @@
 """What was is not said to be, and what will be is not said to have been."""
 
 from plainfuse.guards.case import Case, Reason
-from plainfuse.guards.clauses import finite_part
+from plainfuse.guards.clauses import finite_part, is_past, is_rule
+from plainfuse.guards.quantities import quantities
 from plainfuse.text.tokens import Parse, Token
 
 
 def tense(case: Case) -> Reason | None:
+    if not is_past(case.source) and _opens_with_a_date(case.source) and not is_rule(case.source):
+        return None  # history told in the present tense
     for verb in case.candidate.roots:
-        # "Be" is a main verb in many a rewrite where the source has it in another clause.
         before = {
             _time(case.source, old)
             for old in case.source.roots
@@ -17,6 +19,10 @@ def tense(case: Case) -> Reason | None:
         if len(before) == 1 and now and (old := before.pop()) and (old == "past") != (now == "past"):
             return Reason("tense", f"{verb.text} moved from the {old} to the {now}")
     return None
+
+
+def _opens_with_a_date(parse: Parse) -> bool:
+    return any(each.is_date and each.tokens[0].index < 6 for each in quantities(parse))
 
 
 def _predicate(parse: Parse, verb: Token) -> tuple[str, ...]:

@@ -1,13 +1,15 @@
 """A candidate reads as typed text. What the source itself does is never held against it."""
 
 import re
-from itertools import pairwise
+from difflib import SequenceMatcher
+from itertools import pairwise, product
 
 from plainfuse.guards.case import Case, Reason
 from plainfuse.guards.names import name_words
+from plainfuse.text.lexicon import zipf
 from plainfuse.text.spelling import article_before, is_misspelt
 from plainfuse.text.surface import FINAL_STOP
-from plainfuse.text.thesaurus import synonyms
+from plainfuse.text.thesaurus import are_related, synonyms
 
 _SLIPS = {
     "a space before punctuation": r"\s[,.;:!?)](?!\d)|\(\s",
@@ -59,6 +61,15 @@ def spelling(case: Case) -> Reason | None:
         plain = token.text.islower() or case.candidate.opens_sentence(token)
         if plain and token.lower not in had and is_misspelt(token.lower, token.lemma):
             return Reason("spelling", token.text)
+    for new, old in product(case.new, case.lost):  # a real word that is a slip of the pen: "recipes" for "receipts"
+        alike = min(len(new.lower), len(old.lower)) > 4 and SequenceMatcher(None, new.lower, old.lower).ratio() >= 0.8
+        if (
+            alike
+            and new.pos == old.pos
+            and not are_related(new.lemma, old.lemma)
+            and zipf(new.lower) > 3 < zipf(old.lower)
+        ):
+            return Reason("spelling", f"{new.text} for {old.text}")
     for article, word in pairwise(tokens):
         pair = f"{article.lower} {word.lower}"
         wrong = (
