@@ -61,6 +61,11 @@ class Shortlist(_Group):
 
 class Guards(_Group):
     keep_all_facts: bool = Field(default=False, description="Keep every number, date and name, side details too.")
+    lone_phrases: int | None = Field(
+        default=None,
+        ge=0,
+        description="The most new runs of 1 to 4 words that no second writer used. Lower is safer and changes less.",
+    )
     entailment: float = Field(
         default=0.3,
         ge=0,

@@ -13,6 +13,8 @@ from plainfuse.guards.polarity import polarity
 from plainfuse.guards.pronouns import pronouns
 from plainfuse.guards.repetition import repetition
 from plainfuse.guards.roles import lists, roles
+from plainfuse.guards.scope import scope
+from plainfuse.guards.support import unsupported
 from plainfuse.guards.syntax import syntax
 from plainfuse.guards.tense import tense
 from plainfuse.guards.typography import spelling, typography
@@ -32,6 +34,7 @@ MEANING = (
     relations.cause,
     relations.comparison,
     relations.consequence,
+    scope,
     roles,
     lists,
     other_thing,
@@ -42,7 +45,7 @@ MEANING = (
     invention,
 )
 FORM = (repetition, spelling, typography, syntax, pronouns)
-GUARDS = (protected_terms, *MEANING, *FORM)
+GUARDS = (protected_terms, *MEANING, *FORM, unsupported)
 
 
 def objections(case: Case) -> Iterator[Reason]:

@@ -44,7 +44,9 @@ def is_rule(parse: Parse) -> bool:
         or any(token.lower in ("you", "your", "please", "must", "shall", "should") for token in parse.tokens)
         or any(finite_part(parse, root).lemma in ("will", "may", "can") for root in parse.roots)
         or bool(cues(parse, "condition", "firm"))
-        or (bool(cues(parse, "modality")) and not is_past(parse))
+        or (
+            bool(cues(parse, "modality") or any(token.lower == "when" for token in parse.tokens)) and not is_past(parse)
+        )
     )
 
 

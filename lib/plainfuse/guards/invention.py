@@ -1,6 +1,7 @@
 """A rewrite says no more than its source."""
 
 from plainfuse.guards.case import Case, Reason
+from plainfuse.text.lexicon import word_list
 from plainfuse.text.thesaurus import are_related
 
 
@@ -15,6 +16,9 @@ def invention(case: Case) -> Reason | None:
     ]
     if len(new) >= 3 + 1.5 * len(lost):
         return Reason("invention", ", ".join(token.text for token in new))
+    also = [token for token in case.new if token.lower in ("also", "again") and not token.sentence]
+    if also and not any(token.lower in word_list("additive") for token in case.source.tokens):
+        return Reason("invention", f'"{also[0].text}" was added')
     if not any(token.dep == "conj" for token in lost):
         for item in (token for token in new if token.dep == "conj" and token.pos == "NOUN"):
             if case.source.has(case.candidate.tokens[item.head]) and len(new) > len(lost):

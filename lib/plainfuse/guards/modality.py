@@ -28,7 +28,14 @@ def modality(case: Case) -> Reason | None:
         cues(case.source, "hedge", "firm") or cues(case.source, "attribution", "firm") or cues(case.source, "reporting")
     )
     for force, cue, _ in now:
-        if cue and cue.phrase in _PLAIN_MODALS and force not in _widened(had) and not (force == "may" and unsure):
+        reported = cue and case.candidate.tokens[cue.first.head].dep == "pcomp"  # "talks on who should rule"
+        if (
+            cue
+            and not reported
+            and cue.phrase in _PLAIN_MODALS
+            and force not in _widened(had)
+            and not (force == "may" and unsure)
+        ):
             return Reason("modality", f'"{cue.phrase}" has a force that the source lacks')
     if (
         had & _ALSO_SAYS.keys()

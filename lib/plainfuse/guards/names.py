@@ -110,6 +110,9 @@ def _misplaced(case: Case) -> Reason | None:
         for run in _names(parse):
             overlaps = [len(name & {token.lower for token in run}) for name in people]
             who = frozenset(number for number, overlap in enumerate(overlaps) if overlap == max(overlaps) > 0)
+            if parse is case.source:  # "the Minister of Defence, Smith," is one person
+                inside = {token.lower for token in parse.subtree(run[-1])}
+                who |= {number for number, name in enumerate(people) if name <= inside}
             yield from ((place, who, run[-1]) for place in _places(parse, run) if who)
 
     others = [parent for parent in case.parents if parent.text not in (case.candidate.text, case.source.text)]

@@ -31,6 +31,15 @@ def pronouns(case: Case) -> Reason | None:
     for kind, token in now:
         if kind not in had and (kind == "i" or {"he": "she", "she": "he"}.get(kind) in had):
             return Reason("pronoun", f'"{token.text}" is not who the source speaks of')
+        rival = {"he": "she", "she": "he"}.get(kind)
+        if (
+            rival
+            and kind not in had
+            and any(rival == other for parent in case.parents for other, _ in _pronouns(parent))
+        ):
+            return Reason("pronoun", f'the source does not say "{token.text}", and the writers disagree')
+        if kind in ("it", "they") and _subject_number(case, token) == {"it": "many", "they": "one"}[kind]:
+            return Reason("pronoun", f'"{token.text}" does not agree with what it stands for')
         if kind != "i" and kind not in open_in_source and not _has_antecedent(case.candidate, token, kind):
             return Reason("pronoun", f'"{token.text}" stands for nothing before it')
     # "Applicants ... their" may become "you ... your", but not "you ... their".
@@ -40,6 +49,19 @@ def pronouns(case: Case) -> Reason | None:
         lost_plural = any(token.tag == "NNS" and token.dep.startswith("nsubj") for token in case.lost)
         if lost_plural and owners and any(token.lower == "their" for _, token in now):
             return Reason("pronoun", '"their" lost its owner to "you"')
+    return None
+
+
+def _subject_number(case: Case, pronoun: Token) -> str | None:
+    """For a pronoun that is a subject, the number of the noun that its verb has in the source."""
+    verb = case.candidate.tokens[pronoun.head]
+    same = [token for token in case.source.tokens if token.stem == verb.stem and token.is_content]
+    if pronoun.dep.startswith("nsubj") and len(same) == 1:
+        old = same[0]
+        while old.dep == "conj" and not case.source.children(old, pronoun.dep):
+            old = case.source.tokens[old.head]
+        for subject in case.source.children(old, pronoun.dep):
+            return number_of(case.source, subject) if not {subject.lemma, *broader(subject.lemma)} & _PEOPLE else None
     return None
 
 

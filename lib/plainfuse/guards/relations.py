@@ -92,7 +92,7 @@ def _relations(parse: Parse, found: list[Cue]) -> list[Relation]:
     relations = []
     for cue in found:
         word = cue.last
-        if word.dep == "mark" or (word.dep == "advmod" and parse.tokens[word.head].dep == "advcl"):
+        if word.dep in ("mark", "aux") or (word.dep == "advmod" and parse.tokens[word.head].dep == "advcl"):
             word = parse.tokens[word.head]
         inside = [token for token in parse.subtree(word) if token.index > cue.last.index]
         if not inside:

@@ -3,13 +3,16 @@
 The parser errs, so a fault counts only if the same words show no such fault in the source.
 """
 
+import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 from plainfuse.guards.case import Case, Reason
 from plainfuse.guards.clauses import SUBJECTS, finite_part, is_imperative, is_verb
 from plainfuse.guards.cues import cues
-from plainfuse.text.lexicon import word_list
+from plainfuse.text.lexicon import data_file, word_list
+from plainfuse.text.thesaurus import is_word
 from plainfuse.text.tokens import Parse, Token
 
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
@@ -25,7 +28,7 @@ def syntax(case: Case) -> Reason | None:
         allowed = set(faults(case.source))
         if fault := next((fault for fault in faults(case.candidate) if fault not in allowed), None):
             return Reason(code, fault)
-    return None
+    return _lost_article(case)
 
 
 def _is_whole(parse: Parse, root: Token) -> bool:
@@ -51,6 +54,8 @@ def _is_whole(parse: Parse, root: Token) -> bool:
 
 def number_of(parse: Parse, noun: Token) -> str | None:
     """ "one" or "many", or None where either verb form could be right."""
+    if noun.tag == "NNS" and noun.dep == "attr" and not parse.children(noun, "conj"):
+        return "many"
     if (
         parse.children(noun, "conj", "nummod")
         or noun.lemma in word_list("collectives")
@@ -65,7 +70,9 @@ def number_of(parse: Parse, noun: Token) -> str | None:
 def _disagreements(parse: Parse) -> Iterator[str]:
     for token in parse.tokens:
         head = parse.tokens[token.head]
-        if token.dep in ("nsubj", "nsubjpass") and is_verb(head):
+        if (token.dep in ("nsubj", "nsubjpass") or (token.dep == "attr" and parse.children(head, "expl"))) and is_verb(
+            head
+        ):
             verb = finite_part(parse, head)
             singular = verb.tag == "VBZ" or verb.lower == "was"
             plural = verb.lower in ("are", "were") or (verb.tag == "VBP" and head.dep == "ROOT")
@@ -79,47 +86,14 @@ def _disagreements(parse: Parse) -> Iterator[str]:
 
 def _misfits(parse: Parse) -> Iterator[str]:
     for first, second in pairwise(parse.tokens):
-        ends = second.text in (".", ",", ";") and first.text.islower()
-        article = first.lower in ("a", "an", "the") and first.tag == "DT"
-        if (
-            (
-                ends
-                and (
-                    article
-                    or (
-                        first.lower in ("and", "or", "but", "its", "their", "your", "than", "because", "which")
-                        and second.text == "."
-                    )
-                )
-            )
-            or (
-                ends
-                and second.text == "."
-                and first.lower in ("of", "by", "from", "with", "as", "at", "to", "in", "for")
-                and first.tag == "IN"
-                and not _stranded(parse, first)
-            )
-            or (article and (second.lower in word_list("never_after_article") and second.text.islower()))
-            or (first.tag == "MD" and second.tag in ("VBZ", "VBG", "VBD", "MD") and second.lower != second.lemma)
-            or (
-                first.lower in ("is", "are", "was", "were")
-                and second.lower in ("is", "are", "was", "were", "has", "have")
-            )
-            or (first.lemma == "do" and first.dep == "aux" and parse.tokens[first.head].tag == "VBZ")
-            or (
-                first.lower in ("more", "most")
-                and second.tag in ("JJR", "JJS")
-                and second.lower.endswith(("er", "est"))
-            )
-            or (
-                first.lower in ("of", "in", "at", "by", "for")
-                and second.lower in ("of", "in", "at", "by")
-                and first.dep == "prep"
-                and not _stranded(parse, first)
-                and parse.tokens[second.index - len(parse.tokens) + 1].lower != "least"
-            )
-        ):
+        pair = f"{first.lower}/{first.tag} {second.lower}/{second.tag}"
+        cannot_meet = _clashes().fullmatch(pair) and not (second.text[0].isupper() or first.text.isupper())
+        if cannot_meet and not (first.tag == "IN" and _stranded(parse, first)):
             yield f"{first.lower} {second.lower}"
+    words = [token.lower for token in parse.tokens]
+    for opener, closer in (("either", "or"), ("neither", "nor"), ("both", "and")):
+        if any(token.lower == opener and token.dep == "preconj" for token in parse.tokens) and closer not in words:
+            yield f'"{opener}" with no "{closer}"'
     for root in parse.roots:
         reports = any(cue.first == root for cue in cues(parse, "reporting"))
         for clause in parse.children(root, "ccomp") if not reports else ():
@@ -127,6 +101,35 @@ def _misfits(parse: Parse) -> Iterator[str]:
             alone = parse.children(clause, *SUBJECTS) and not parse.children(clause, "mark")
             if alone and "," in between and not between & {";", ":", '"', "”", "-", "–", "—", "so", "but", "and"}:
                 yield "two sentences joined by a comma"
+
+
+@cache
+def _clashes() -> re.Pattern[str]:
+    return re.compile("|".join(data_file("plainfuse.guards", "clashes")["pairs"]))
+
+
+def _lost_article(case: Case) -> Reason | None:
+    """A singular noun that needed an article in the source, and now has nothing in its place."""
+    determined = {
+        token.lower
+        for token in case.source.tokens
+        if any(word.lower in ("a", "an", "the") for word in case.source.children(token, "det"))
+    }
+    bare = {token.lower for token in case.source.tokens if _is_bare(case.source, token)}
+    for token in case.candidate.tokens:
+        if token.lower in determined - bare and _is_bare(case.candidate, token):
+            return Reason("syntax", f"{token.text} lost its article")
+    return None
+
+
+def _is_bare(parse: Parse, noun: Token) -> bool:
+    common = noun.tag == "NN" or (noun.tag == "NNP" and is_word(noun.lower) and bool(parse.children(noun, "compound")))
+    in_a_phrase = noun.dep in ("pobj", "dobj", "nsubj", "nsubjpass", "attr") and parse.tokens[noun.head].lower != "as"
+    first = parse.subtree(noun)[0]
+    marked = parse.children(noun, "det", "poss", "nummod") or parse.tokens[first.index - 1].tag in ("DT", "PRP$", "POS")
+    return (
+        common and in_a_phrase and not marked and first.tag != "DT" and noun.lower not in word_list("article_optional")
+    )
 
 
 def _stranded(parse: Parse, preposition: Token) -> bool:

@@ -16,7 +16,12 @@ def tense(case: Case) -> Reason | None:
             if _predicate(case.source, old) == _predicate(case.candidate, verb)
         }
         now = _time(case.candidate, verb)
-        if len(before) == 1 and now and (old := before.pop()) and (old == "past") != (now == "past"):
+        if (
+            len(before) == 1
+            and now
+            and (old := before.pop())
+            and ((old == "past") != (now == "past") or (now == "future" != old and not is_rule(case.source)))
+        ):
             return Reason("tense", f"{verb.text} moved from the {old} to the {now}")
     return None
 

@@ -6,18 +6,21 @@ from itertools import pairwise, product
 
 from plainfuse.guards.case import Case, Reason
 from plainfuse.guards.names import name_words
+from plainfuse.guards.quantities import CALENDAR
 from plainfuse.text.lexicon import zipf
 from plainfuse.text.spelling import article_before, is_misspelt
 from plainfuse.text.surface import FINAL_STOP
 from plainfuse.text.thesaurus import are_related, synonyms
 
+_MONTHS = "|".join(sorted(name.title() for name in CALENDAR))
 _SLIPS = {
     "a space before punctuation": r"\s[,.;:!?)](?!\d)|\(\s",
     "doubled punctuation": r"[,;:]\s?[,;:.]|(?<!\.)\b[a-z]{4,}\.\s?[.,](?!\.)",
-    "no space after punctuation": r"[a-z]{2}[,;][A-Za-z]|[a-z]{3}\.[A-Z][a-z]",
-    "a sentence that opens in lower case": r"^[a-z]+\b|\b[a-z]{5,}\. [a-z]+ ",
+    "no space after punctuation": r"[a-z]{2}[,;][A-Za-z]|[a-z]{3}\.[A-Z][a-z]|\b(?:in|on|of|to)\d",
+    "a sentence that opens in lower case": r"^[a-z]+\b|\b(?:[a-z]{5,}|\d{3,})\. [a-z]+ ",
     "a capital in the middle of a sentence": r"[a-z,] (?:It|He|She|They|This|There|Is|Was|And|But|You)\b(?! [A-Z])",
     "two spaces or a line break": r"\s\s|[\n\t]",
+    "a wrong word before a date": rf"\b[Oo]n (?:(?:{_MONTHS}),? )?\d{{4}}\b|\b[Ii]n (?:(?:{_MONTHS}) \d\d?\b|\d\d? (?:{_MONTHS}))",
     "a cut-off end": r"(?:\.\.\.|…)\s*$",
 }
 
@@ -63,6 +66,7 @@ def spelling(case: Case) -> Reason | None:
             return Reason("spelling", token.text)
     for new, old in product(case.new, case.lost):  # a real word that is a slip of the pen: "recipes" for "receipts"
         alike = min(len(new.lower), len(old.lower)) > 4 and SequenceMatcher(None, new.lower, old.lower).ratio() >= 0.8
+        alike &= new.stem not in old.lower and old.stem not in new.lower
         if (
             alike
             and new.pos == old.pos

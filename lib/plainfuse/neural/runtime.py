@@ -1,5 +1,6 @@
 """Starts Keras. Every neural module takes it from here, so that threads and devices are set before first use."""
 
+import logging
 import os
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
@@ -13,5 +14,8 @@ if "OMP_NUM_THREADS" in os.environ:
 
 import keras
 from keras import ops
+
+# It warns of the first few calls, each of a new length, before it traces one function for all lengths.
+logging.getLogger("tensorflow").setLevel(logging.ERROR)
 
 __all__ = ["keras", "ops"]
