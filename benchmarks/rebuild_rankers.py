@@ -35,7 +35,7 @@ class Example:
 
 def example(group: Group) -> Example:
     ratings = with_source(group.source, group.ratings)
-    found = describe(group.source, group.rewrites, [(r.text, r.origin) for r in ratings], NAMES, Models())
+    found = describe(group.source, group.rewrites, ratings, NAMES, Models())
     return Example(group, ratings, np.array([[features[name] for name in NAMES] for features in found]))
 
 

@@ -14,6 +14,7 @@ from plainfuse.text.lexicon import zipf
 PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 SENSES = 5  # of each word and part of speech, the commonest
 MIN_ZIPF = 1.8
+PERSON = "18"  # the lexicographer file noun.person
 
 
 def rows(file: Path) -> Iterator[list[str]]:
@@ -21,9 +22,10 @@ def rows(file: Path) -> Iterator[list[str]]:
 
 
 def build(folder: Path) -> dict[str, dict[str, str]]:
-    members, pointers, senses = {}, {}, defaultdict(list)
+    members, pointers, senses, people = {}, {}, defaultdict(list), set()
     for part, name in PARTS.items():
-        for offset, _, _, size, *rest in rows(folder / f"data.{name}"):
+        for offset, topic, _, size, *rest in rows(folder / f"data.{name}"):
+            people |= {part + offset} if topic == PERSON else set()
             end = 2 * int(size, 16)
             members[part + offset] = [re.sub(r"\(\w+\)", "", word).lower() for word in rest[:end:2]]
             found = [rest[end + 1 + 4 * n : end + 5 + 4 * n] for n in range(int(rest[end]))]
@@ -59,6 +61,7 @@ def build(folder: Path) -> dict[str, dict[str, str]]:
         }
         table["synonyms"][word] = spelt((same | similar) - {word})
         table["antonyms"][word] = spelt(opposite - same)
+        table["people"][word] = "person" if by_part[0][0] in people else ""
         table["derived"][word] = spelt({other for s in synsets for other in direct(word, s, "+", "\\")} - {word})
         table["broader"][word] = spelt(broader - {word})
         table["kinds"][word] = " ".join(sorted({to for s in usual if s[0] == "n" for to in linked(s, "@", "@i")}))

@@ -11,7 +11,17 @@ from typing import NoReturn
 from plainfuse.errors import InputError, ModelError
 
 # Each is a module in commands/ with `add_arguments` and `main`, and a script in jobs/.
-JOBS = ("simplify", "explain", "evaluate", "train-ranker", "train-ngrams", "fetch-models")
+JOBS = (
+    "simplify",
+    "simplify-documents",
+    "explain",
+    "evaluate",
+    "train-ranker",
+    "train-grammar",
+    "train-salience",
+    "train-ngrams",
+    "fetch-models",
+)
 
 
 class _Parser(argparse.ArgumentParser):

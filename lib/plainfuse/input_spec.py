@@ -10,7 +10,7 @@ from plainfuse.errors import InputError
 # Each format, and the file endings that stand for it.
 FORMATS = {
     "csv": ("csv", "tsv", "tab"),
-    "text": ("txt", "text"),
+    "text": ("txt", "text", "md", "markdown"),
     "xlsx": ("xlsx",),
     "jsonl": ("jsonl", "ndjson", "json"),
     "parquet": ("parquet",),

@@ -11,7 +11,7 @@ from pydantic.fields import FieldInfo
 from plainfuse.errors import InputError
 
 Level = Annotated[Decimal, Field(ge=0, le=1, decimal_places=2)]
-Proposer = Literal["rewrites", "fusion"]
+Proposer = Literal["rewrites", "grammar", "fusion"]
 
 
 def _listed(value: Any) -> Any:
@@ -28,6 +28,7 @@ class _Group(BaseModel):
 class Limits(_Group):
     sentence_characters: int = Field(default=2_000, gt=0, description="A text with a longer sentence is rejected.")
     text_characters: int = Field(default=1_000_000, gt=0, description="A longer text is rejected.")
+    document_characters: int = Field(default=10_000_000, gt=0, description="`simplify-documents` rejects a longer one.")
     fused_characters: int = Field(
         default=5_000,
         gt=0,
@@ -49,6 +50,22 @@ class Fusion(_Group):
     similarity_filter: bool = Field(
         default=False, description="Stop fusions that are less like the source than the average rewrite (needs `best`)."
     )
+
+
+class Grammar(_Group):
+    scores: Literal["context", "frequency"] = Field(
+        default="context", description="How a deletion is scored: by its context, or by the paper's relative frequency."
+    )
+    answers: int = Field(default=3, gt=0, description="The k best answers to take at each of the ILP's five targets.")
+    solver: Literal["dynamic", "highs"] = Field(
+        default="dynamic", description="What solves the sentence ILP: dynamic programming, or HiGHS, which is slower."
+    )
+    solver_nodes: int = Field(default=10_000, ge=0, description="Nodes that HiGHS may search before it gives up.")
+
+
+class Documents(_Group):
+    grade: float | None = Field(default=None, ge=0, le=20, description="The Flesch-Kincaid grade to aim for.")
+    max_words: int | None = Field(default=None, gt=0, description="Drop sentences as needed to stay within this.")
 
 
 class Shortlist(_Group):
@@ -105,6 +122,8 @@ class Models(_Group):
     ngrams: str = Field(
         default="ngrams", description="Trigram and IDF model: the shipped one, or a file from `train-ngrams`."
     )
+    grammar: str = Field(default="grammar", description="The shipped rules, or a file from `train-grammar`.")
+    salience: str = Field(default="salience", description="The shipped model, or a file from `train-salience`.")
     language_model: str = Field(
         default="distilbert/distilgpt2", description="A GPT-2 model: its Hugging Face name or a folder."
     )
@@ -123,7 +142,7 @@ class Tables(_Group):
         default=None, ge=0, description="Rows of `candidates` to keep for each sentence, best first. Unset: all."
     )
     partitions: int | None = Field(
-        default=None, gt=0, description="Spark tasks for each chunk. Unset: one for every 100 texts."
+        default=None, gt=0, description="Spark tasks for each chunk. Unset: one for every 100 texts or 4 documents."
     )
     chunk_rows: int = Field(
         default=20_000, gt=0, description="Texts computed between two commits: the most that a killed run loses."
@@ -140,10 +159,12 @@ class Settings(_Group):
         default="best", description="`fast` loads no neural model; `best` adds them."
     )
     candidates: tuple[Proposer, ...] = Field(
-        default=("fusion", "rewrites"), description="Who may propose text. The source is always a candidate."
+        default=("fusion", "grammar", "rewrites"), description="Who may propose text. The source is always a candidate."
     )
     limits: Limits = Limits()
     fusion: Fusion = Fusion()
+    grammar: Grammar = Grammar()
+    documents: Documents = Documents()
     shortlist: Shortlist = Shortlist()
     guards: Guards = Guards()
     glossary: Glossary = Glossary()

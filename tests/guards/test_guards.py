@@ -1,5 +1,7 @@
 """For each kind of fault: a source, a rewrite that has the fault, and one that is as bold but true."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,48 +14,7 @@ from plainfuse.guards.prose import not_prose
 from plainfuse.guards.quantities import quantities
 from plainfuse.text.parser import parse
 
-CASES = """
-number | The fee was introduced in 2009. | The fee began in 2008. | The fee began in 2009.
-number | Take 5 mg at bedtime. | Take 5 g at bedtime. | Take five milligrams at bedtime.
-number | People aged 65 or over may apply. | People over 65 can apply. | People who are at least 65 can apply.
-number | Do not exceed 8 tablets. | Do not take less than 8 tablets. | Do not take more than eight tablets.
-number | Adults pay £9 and children pay £4. | Children pay £9 and adults pay £4. | Children pay £4 and adults pay £9.
-number | The rent is £90 weekly. | The rent is £90 a month. | The rent is £90 a week.
-name | The treaty was ratified in Austria. | The treaty was approved in Australia. | The treaty was approved in Austria.
-name | Rome subsequently invaded Carthage. | Carthage later invaded Rome. | Carthage was later invaded by Rome.
-polarity | The search was not lawful. | The search was not illegal. | The search was illegal.
-polarity | Prices increased substantially. | Prices fell a lot. | Prices rose a lot.
-polarity | The firm failed to respond. | The firm replied. | The firm did not reply.
-modality | Applicants are required to sign the form. | You may sign the form. | You must sign the form.
-modality | You are not required to attend. | You must not attend. | You do not have to attend.
-modality | The drug may induce nausea. | The drug causes nausea. | The drug can cause nausea.
-condition | You will be refunded provided that you keep the receipt. | You will be refunded. | You will be refunded if you keep the receipt.
-exception | The park opens on all days except holidays. | The park opens on all days and holidays. | The park opens on all days apart from holidays.
-restriction | Only residents may park here. | Residents may park here. | Only residents can park here.
-attribution | He allegedly purloined the funds. | He stole the funds. | He allegedly stole the funds.
-hedge | The rash usually disappears. | The rash goes away. | The rash usually goes away.
-order | Wash your hands prior to eating. | Wash your hands after eating. | Before eating, wash your hands.
-cause | The road closed because the river flooded. | The river flooded because the road closed. | Because the river flooded, the road closed.
-comparison | Trains are faster than buses. | Buses are faster than trains. | Buses are slower than trains.
-roles | The tenant was sued by the builder. | The tenant sued the builder. | The builder sued the tenant.
-list | Bring a passport and a bill. | Bring a passport or a bill. | Bring a bill and a passport.
-tense | The museum is situated in York. | The museum was situated in York. | The museum is in York.
-dropped_fact | Submit the form by 5 May. | Send the form. | Send the form by 5 May.
-dropped_fact | The town, which has 4,000 residents, hosts 3 fairs. | The town hosts fairs. | The town hosts 3 fairs.
-dropped_scope | Patients with asthma should avoid this medication. | Patients should avoid this medication. | Patients with asthma should avoid this drug.
-verbatim | Apply at www.example.org/a-b. | Apply at www.example.org/ab. | You apply at www.example.org/a-b.
-verbatim | Complete form AB12. | Fill in form BA12. | Fill in form AB12.
-verbatim | She authored "The Long Goodbye". | She wrote "The Goodbye". | She wrote "The Long Goodbye".
-invention | The bridge opened in May. | The ugly bridge opened in May despite angry local protests. | In May the bridge opened.
-repetition | She departed to the coast. | She went to to the coast. | She went to the coast.
-spelling | It was a terrible massacre. | It was a bad massacer. | It was a bad massacre.
-spelling | It is an enormous box. | It is an big box. | It is a huge box.
-typography | He left (eventually). | He left (later. | He left (later).
-fragment | The castle, built of stone, stands on a hill. | The castle stands on a hill. Built of stone. | The castle stands on a hill. It is built of stone.
-agreement | The containers are emptied on Monday. | The bins is emptied on Monday. | The bins are emptied on Monday.
-pronoun | The river floods frequently. | They say it floods often. | The river floods often.
-pronoun | Applicants must sign their forms. | You must sign their forms. | You must sign your forms.
-"""
+CASES = (Path(__file__).parents[1] / "data/guard_cases.txt").read_text(encoding="utf-8")
 
 
 def codes(source, text, **settings):

@@ -44,7 +44,7 @@ def test_candidates_hold_the_winner_and_its_runners_up(first, table):
 
 
 def test_tables_open_without_spark_and_describe_themselves(first):
-    for declared in TABLES:
+    for declared in (each for each in TABLES if each.name != "documents"):
         stored = DeltaTable(first / declared.name)
         assert stored.protocol().min_reader_version == 1
         assert stored.metadata().configuration["plainfuse.formatVersion"] == "1"

@@ -4,23 +4,29 @@ import argparse
 import logging
 
 from plainfuse.commands import options
+from plainfuse.settings import Settings
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_input(parser, "`source`, and optionally `id` and rewrites")
+def add_arguments(parser: argparse.ArgumentParser, what: str = "`source`, and optionally `id` and rewrites") -> None:
+    options.add_input(parser, what)
     parser.add_argument("--output", required=True, metavar="DIR", help="the folder of the tables")
     parser.add_argument("--keep", action="append", default=[], metavar="COLUMNS", help="input columns to carry through")
     options.add_settings(parser, "simplicity", "profile", "candidates")
 
 
 def main(args: argparse.Namespace) -> None:
-    spec, settings = options.input_spec(args), options.settings_from(args)
+    run(args, options.settings_from(args), "simplifications")
+
+
+def run(args: argparse.Namespace, settings: Settings, results: str) -> None:
+    spec = options.input_spec(args)
 
     from plainfuse.spark.job import simplify_job
+    from plainfuse.spark.kinds import KINDS
     from plainfuse.spark.session import session
     from plainfuse.spark.summary import summary
 
     logging.getLogger("plainfuse").info("Starting Spark")
     spark = session()
-    run = simplify_job(spark, spec, args.output, settings)
-    print(*summary(spark, args.output, run), sep="\n")
+    done = simplify_job(spark, spec, args.output, settings, KINDS[results])
+    print(*summary(spark, args.output, done, KINDS[results]), sep="\n")

@@ -28,7 +28,7 @@ def _passage(passage: Passage, level: str, settings: Settings, top: int) -> Iter
     colours = {"source": "default", **dict(zip(parents, cycle(_COLOURS)))}
     pieces = Table("from", "the winner's words", box=None)
     for span in passage.winner(level).spans:
-        pieces.add_row(Text(span.parent), Text(span.text.strip()), style=colours[span.parent])
+        pieces.add_row(Text(span.parent), Text(span.text.strip() or "(cut)"), style=colours[span.parent])
     yield pieces
 
     ranked = sorted((each for each in passage.candidates if level in each.ranks), key=lambda each: each.ranks[level])

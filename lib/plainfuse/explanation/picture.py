@@ -17,9 +17,7 @@ _COLUMN, _ROW = 130, 44
 
 
 def graph_picture(passage: Passage, settings: Settings) -> str:
-    written = [
-        replace(each, stopped=None) for each in passage.candidates if each.origin in ("source", "rewrite", "model")
-    ]
+    written = [replace(each, stopped=None) for each in passage.candidates if each.origin in ("source", "rewrite")]
     parents = list(family(written, settings).parents.values())
     graph = word_graph(parents, POLICIES[settings.fusion.merge])
     words = {START: "START", END: "END"}

@@ -4,9 +4,10 @@ A stored ranker refers to features by name, so a feature's meaning never changes
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from plainfuse.features.agreement import Ballot, Edits
 from plainfuse.features.ngram_model import NgramModel
@@ -22,6 +23,7 @@ class Change:
     after: Wording
     origin: str
     ballot: Ballot
+    given: Mapping[str, float]  # what its proposer says of it
 
     @cached_property
     def edits(self) -> list[Edits]:
@@ -51,8 +53,10 @@ class Describer:
     def consensus(self, text: str) -> float:
         return self._ballot.consensus(self._ballot.edits(terms(text)))
 
-    def __call__(self, text: str, origin: str, names: Iterable[str]) -> dict[str, float]:
-        change = Change(self._source, Wording(text, self._source.model), origin, self._ballot)
+    def __call__(
+        self, text: str, origin: str, names: Iterable[str], given: Mapping[str, float] | None = None
+    ) -> dict[str, float]:
+        change = Change(self._source, Wording(text, self._source.model), origin, self._ballot, given or {})
         return {name: round(float(FEATURES[name](change)), 6) for name in names}
 
 
@@ -90,6 +94,11 @@ def is_source(change: Change) -> float:
 @feature
 def is_fusion(change: Change) -> float:
     return change.origin == "fusion"
+
+
+@feature
+def is_grammar(change: Change) -> float:
+    return change.origin == "grammar"
 
 
 # Agreement with the rewrites: all 0 where there are none.
@@ -235,6 +244,13 @@ def odd_joins(change: Change) -> float:
 
 
 @feature
+def unseen_joins(change: Change) -> float:
+    """Pairs of words that stand side by side in neither the source nor the trigram model's corpus."""
+    new = set(pairwise(change.after.terms)) - set(pairwise(change.before.terms))
+    return math.log1p(sum(" ".join(pair) not in change.after.model.discounted for pair in new))
+
+
+@feature
 def oddest_join(change: Change) -> float:
     return max(change.after.surprises)
 
@@ -244,14 +260,32 @@ def familiar_joins(change: Change) -> float:
     return -sum(change.after.surprises) / len(change.after.surprises)
 
 
-# Where rewrites vote on each edit, the mere size of a change says less. These let the ranker learn by how much.
+# How many rules of each kind the grammar used, and the sum of their probabilities: 0 for any other proposer.
+
+
+def _given(name: str) -> Callable[[Change], float]:
+    return lambda change: change.given.get(name, 0.0)
+
+
+FEATURES |= {
+    name: _given(name) for kind in ("delete", "split", "substitute") for name in (f"{kind}_rules", f"{kind}_confidence")
+}
+
+
+# The size of a change says less where rewrites vote on each edit, and something else where rules made it. These let
+# the ranker learn by how much.
 
 
 def _if_voted(measure: Callable[[Change], float]) -> Callable[[Change], float]:
     return lambda change: measure(change) if change.ballot.voters else 0.0
 
 
+def _if_grammar(measure: Callable[[Change], float]) -> Callable[[Change], float]:
+    return lambda change: measure(change) if change.origin == "grammar" else 0.0
+
+
 FEATURES |= {
     f"{measure.__name__}_if_voted": _if_voted(measure)
     for measure in (compression, tfidf_distance, lost_content, new_content, added_phrases, near_copy, odd_joins, splits)
 }
+FEATURES |= {f"{measure.__name__}_if_grammar": _if_grammar(measure) for measure in (lost_content, near_copy)}

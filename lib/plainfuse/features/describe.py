@@ -6,6 +6,7 @@ from plainfuse.features.cheap import FEATURES, Describer
 from plainfuse.features.neural import NEURAL_FEATURES, Features, neural_features, roles_behind
 from plainfuse.features.ngram_model import load_ngrams
 from plainfuse.models.resolver import model_hash, pretrained_hash
+from plainfuse.ranking.pairs import Rating
 from plainfuse.settings import Models
 
 PROFILE_FEATURES = {
@@ -15,14 +16,13 @@ PROFILE_FEATURES = {
 
 
 def describe(
-    source: str, rewrites: Sequence[str], texts: Sequence[tuple[str, str]], names: Sequence[str], models: Models
+    source: str, rewrites: Sequence[str], rated: Sequence[Rating], names: Sequence[str], models: Models
 ) -> list[Features]:
-    """The named features of each (text, origin)."""
     cheap = Describer(source, rewrites, load_ngrams(models.ngrams))
-    neural = neural_features(source, [text for text, _ in texts], names, models)
+    neural = neural_features(source, [each.text for each in rated], names, models)
     return [
-        cheap(text, origin, [name for name in names if name in FEATURES]) | more
-        for (text, origin), more in zip(texts, neural, strict=True)
+        cheap(each.text, each.origin, [name for name in names if name in FEATURES], each.given) | more
+        for each, more in zip(rated, neural, strict=True)
     ]
 
 

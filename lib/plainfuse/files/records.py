@@ -53,6 +53,8 @@ def read_records(
             return _below_header(name, [(None, rows) for rows in _sheets(content)], expected)
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, KeyError) as error:
         raise InputError(f"{name} is damaged or is not what its ending says ({error}); save it again") from None
+    if format == "document":
+        return [expected.required[0]], [Record(1, [decode(name, content, encoding)])]
     lines = io.StringIO(decode(name, content, encoding), newline="").readlines()
     if format == "text":
         numbered = enumerate(lines, start=1)

@@ -21,7 +21,7 @@ def _phrases(table: str) -> dict[str, list[tuple[list[str], str]]]:
     by_first_word = defaultdict(list)
     for kind, phrases in data_file("plainfuse.guards", "cues")[table].items():
         for words in map(str.split, phrases.split(",")):
-            by_first_word[words[0]].append((words, kind))
+            by_first_word[words[0].lstrip("^")].append((words, kind))
     return dict(by_first_word)
 
 
@@ -30,16 +30,19 @@ def _found(parse: Parse, table: str) -> tuple[Cue, ...]:
     found, phrases, at = [], _phrases(table), 0
     while at < len(parse.tokens):
         token = parse.tokens[at]
-        opening = phrases.get(f"^{token.lower}", ()) if parse.opens_sentence(token) else ()
+        if token.lower not in phrases and token.lemma not in phrases:
+            at += 1
+            continue
         matches = [
             (words, kind)
-            for words, kind in (*opening, *phrases.get(token.lower, ()), *phrases.get(token.lemma, ()))
+            for words, kind in (*phrases.get(token.lower, ()), *phrases.get(token.lemma, ()))
             if len(run := parse.tokens[at : at + len(words)]) == len(words)
+            and (words[0][0] != "^" or parse.opens_sentence(token))
             and all(word.lstrip("^") in (each.lower, each.lemma) for word, each in zip(words, run, strict=True))
         ]
         # A capital inside a sentence marks a name: the month of May, Doctor No.
         if matches and not (token.text.istitle() and token.pos == "PROPN" and not parse.opens_sentence(token)):
-            words, kind = max(matches, key=lambda match: len(match[0]))
+            words, kind = max(matches, key=lambda match: (len(match[0]), match[0][0][0] == "^"))
             found.append(Cue(kind, " ".join(words).lstrip("^"), token, parse.tokens[at + len(words) - 1]))
             at += len(words) - 1
         at += 1

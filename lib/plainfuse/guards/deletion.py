@@ -1,9 +1,12 @@
 """Deletion is a choice: a side detail may go, and what the main claim rests on may not."""
 
+from collections.abc import Collection, Iterator
+
 from plainfuse.guards.case import Case, Reason
 from plainfuse.guards.clauses import bracketed, finite_part, in_aside, is_past, is_rule, is_verb
 from plainfuse.guards.names import name_words
 from plainfuse.guards.quantities import CALENDAR, Quantity, quantities, rates
+from plainfuse.settings import Settings
 from plainfuse.text.lexicon import word_list
 from plainfuse.text.thesaurus import are_related
 from plainfuse.text.tokens import Parse, Token
@@ -11,22 +14,30 @@ from plainfuse.text.tokens import Parse, Token
 _NARROWING = ("prep", "relcl", "acl", "advcl", "conj", "amod", "compound", "dobj")
 
 
+def needed_facts(source: Parse, settings: Settings, kept: Collection[float | str] = ()) -> Iterator[Token]:
+    """The first token of each number and name that must survive, but for the numbers that are `kept`."""
+    everything = settings.guards.keep_all_facts
+    for quantity in quantities(source):
+        needed = everything or _carries_the_claim(source, quantity, kept)
+        if quantity.value not in kept and needed and not (quantity.is_vague and not quantity.unit):
+            yield quantity.tokens[0]
+    for name in name_words(source):
+        if everything or (name.lemma in CALENDAR and not _is_history(source, name)):
+            yield name
+
+
 def dropped_fact(case: Case) -> Reason | None:
     source, everything = case.source, case.settings.guards.keep_all_facts
     kept = {now.value for now in quantities(case.candidate)}
-    for before in quantities(source):
-        needed = everything or _carries_the_claim(source, before, kept)
-        if before.value not in kept and needed and not (before.is_vague and not before.unit):
-            return Reason("dropped_fact", before.text)
-    for name in name_words(source):
-        if not case.candidate.has(name) and (everything or (name.lemma in CALENDAR and not _is_history(source, name))):
-            return Reason("dropped_fact", name.text)
+    for token in needed_facts(source, case.settings, kept):
+        if token not in name_words(source) or not case.candidate.has(token):
+            return Reason("dropped_fact", token.text)
     if kept and (period := rates(source) - rates(case.candidate)) and (everything or not is_past(source)):
         return Reason("dropped_fact", f"each {min(period)}")
     return None
 
 
-def _carries_the_claim(source: Parse, quantity: Quantity, kept: set[float | str]) -> bool:
+def _carries_the_claim(source: Parse, quantity: Quantity, kept: Collection[float | str]) -> bool:
     token = quantity.tokens[0]
     if _is_conversion(source, quantity, kept):
         return False
@@ -49,7 +60,7 @@ def _is_history(source: Parse, date: Token) -> bool:
     return told_as_past or is_past(source) or (date.index in bracketed(source) and not is_rule(source))
 
 
-def _is_conversion(source: Parse, quantity: Quantity, kept: set[float | str]) -> bool:
+def _is_conversion(source: Parse, quantity: Quantity, kept: Collection[float | str]) -> bool:
     """The same measure in another unit, beside one that was kept."""
     return any(
         other.value in kept

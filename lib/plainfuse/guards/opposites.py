@@ -24,6 +24,11 @@ def _sides(token: Token) -> dict[int, int]:
     return _alternatives().get(token.lower) or _alternatives().get(token.lemma, {})
 
 
+def has_alternatives(token: Token) -> bool:
+    """Whether the word is one of a set, as "green" and "maximum" are, and so is there to tell things apart."""
+    return bool(_sides(token))
+
+
 def swapped_opposites(case: Case) -> list[tuple[Token, Token]]:
     """Each lost word with a new one that is its opposite. Comparisons are left to the guard on relations."""
     compared = any(token.lower == "than" for token in case.source.tokens)

@@ -3,7 +3,8 @@
 from plainfuse.guards.case import Case, Reason
 from plainfuse.guards.clauses import is_imperative
 from plainfuse.guards.syntax import number_of
-from plainfuse.text.thesaurus import broader
+from plainfuse.text.lexicon import word_list
+from plainfuse.text.thesaurus import broader, is_person
 from plainfuse.text.tokens import Parse, Token
 
 _KINDS = {
@@ -61,7 +62,7 @@ def _subject_number(case: Case, pronoun: Token) -> str | None:
         while old.dep == "conj" and not case.source.children(old, pronoun.dep):
             old = case.source.tokens[old.head]
         for subject in case.source.children(old, pronoun.dep):
-            return number_of(case.source, subject) if not {subject.lemma, *broader(subject.lemma)} & _PEOPLE else None
+            return number_of(case.source, subject) if not _may_be_they(subject) else None
     return None
 
 
@@ -82,41 +83,14 @@ def _has_antecedent(parse: Parse, pronoun: Token, kind: str) -> bool:
 
 
 def _fits(parse: Parse, noun: Token, kind: str) -> bool:
-    if noun.pos not in ("NOUN", "PROPN", "NUM") and noun.lower not in (
-        "this",
-        "that",
-        "these",
-        "those",
-        "some",
-        "many",
-        "someone",
-        "anyone",
-        "everyone",
-    ):
+    if noun.pos not in ("NOUN", "PROPN", "NUM") and noun.lower not in word_list("nounlike"):
         return False
     if kind in ("he", "she"):
-        return (
-            noun.text[0].isupper()
-            or bool({noun.lemma, *broader(noun.lemma)} & _PEOPLE)
-            or noun.lower.endswith(("er", "or", "ist", "man"))
-        )
+        return noun.text[0].isupper() or is_person(noun.lemma) or noun.lower.endswith(("er", "or", "ist", "man"))
     if kind == "it":
         return number_of(parse, noun) != "many"
-    return number_of(parse, noun) != "one" or bool({noun.lemma, *broader(noun.lemma)} & _PEOPLE)
+    return number_of(parse, noun) != "one" or _may_be_they(noun)
 
 
-_PEOPLE = frozenset(
-    {
-        "person",
-        "adult",
-        "worker",
-        "leader",
-        "relative",
-        "professional",
-        "ruler",
-        "creator",
-        "performer",
-        "athlete",
-        "organization",
-    }
-)
+def _may_be_they(noun: Token) -> bool:
+    return is_person(noun.lemma) or "organization" in broader(noun.lemma)

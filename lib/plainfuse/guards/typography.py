@@ -20,7 +20,8 @@ _SLIPS = {
     "a sentence that opens in lower case": r"^[a-z]+\b|\b(?:[a-z]{5,}|\d{3,})\. [a-z]+ ",
     "a capital in the middle of a sentence": r"[a-z,] (?:It|He|She|They|This|There|Is|Was|And|But|You)\b(?! [A-Z])",
     "two spaces or a line break": r"\s\s|[\n\t]",
-    "a wrong word before a date": rf"\b[Oo]n (?:(?:{_MONTHS}),? )?\d{{4}}\b|\b[Ii]n (?:(?:{_MONTHS}) \d\d?\b|\d\d? (?:{_MONTHS}))",
+    "a wrong word before a year": rf"\b[Oo]n (?:(?:{_MONTHS}),? )?\d{{4}}\b",
+    "a wrong word before a day": rf"\b[Ii]n (?:(?:{_MONTHS}) \d\d?\b|\d\d? (?:{_MONTHS}))",
     "a cut-off end": r"(?:\.\.\.|…)\s*$",
 }
 

@@ -10,14 +10,19 @@ ADDRESS = re.compile(
     r"`[^`]+`|(?:https?://|www\.)[^\s<>\"]*[\w/]|(?<![\w.+-])[\w.+-]+@[\w.-]+\w"
     r"|(?<![\w.-])[\w.-]+\.(?:com|org|net|gov|edu|uk|info)\b(?:/[^\s<>\"]*[\w/])?|(?<!\d)[0+]\d[\d -]{6,14}\d"
 )
+# Markdown and HTML inside a sentence: links, images, footnote marks, emphasis, tags.
+MARKUP = re.compile(
+    r"!?\[[^\]\n]*\](?:\([^)\n]*\)|\[[^\]\n]*\])|\[\^\w+\]|(?:\*+|~~|\b_+)\w[^*_~]*(?:\*+|~~|_+\b)|</?[a-z][^<>\n]*>"
+)
 _CODE = re.compile(r"\b[A-Z]+[-/]?\d[\w/-]*\b|\b\d+[A-Z]+\b(?<![AP]M)|\b\d+(?:\(\w+\))+")
 _QUOTED = re.compile(r'["“]([^"“”]+)["”]')
 
 
 def verbatim(case: Case) -> Reason | None:
     source, text = case.source.text, case.candidate.text
-    if changed := set(ADDRESS.findall(source)) ^ set(ADDRESS.findall(text)):
-        return Reason("verbatim", f"{min(changed)} was changed, dropped or added")
+    for pattern in (ADDRESS, MARKUP):
+        if changed := set(pattern.findall(source)) ^ set(pattern.findall(text)):
+            return Reason("verbatim", f"{min(changed)} was changed, dropped or added")
     if invented := set(_CODE.findall(text)) - set(_CODE.findall(source)):
         return Reason("verbatim", f"{min(invented)} is not in the source")
     quoted = [_bare(quote) for quote in _QUOTED.findall(source)]

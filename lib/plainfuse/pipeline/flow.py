@@ -4,9 +4,11 @@ import hashlib
 import json
 from collections.abc import Sequence
 
+from plainfuse.documents.salience import load_salience
 from plainfuse.errors import InputError
 from plainfuse.features.describe import PROFILE_FEATURES, models_behind
 from plainfuse.features.neural import roles_behind
+from plainfuse.grammar.rules import load_grammar
 from plainfuse.models.resolver import PARSER, model_hash, parser_folder
 from plainfuse.pipeline.judge import judge
 from plainfuse.pipeline.limits import past_limits
@@ -50,6 +52,9 @@ def check_models(settings: Settings) -> dict[str, str]:
                 f"change models.{role}, or run `train-ranker` with it and set models.ranker"
             )
     parser_folder()
+    if "grammar" in settings.candidates:
+        load_grammar(settings.models.grammar)
+        behind["grammar"] = {"sha256": model_hash(settings.models.grammar)}
     return {
         "parser": PARSER,
         "thesaurus": model_hash("thesaurus"),
@@ -59,11 +64,16 @@ def check_models(settings: Settings) -> dict[str, str]:
     }
 
 
-def signature(settings: Settings) -> str:
+def signature(settings: Settings, documents: bool = False) -> str:
     """A hash of all that a result depends on besides its row and its dial level. Models count by their content.
 
     Settings at their defaults are left out, so that a new setting does not make every stored row stale.
     """
-    chosen = settings.model_dump(mode="json", exclude={"simplicity", "models", "tables"}, exclude_defaults=True)
+    chosen = settings.model_dump(
+        mode="json", exclude={"simplicity", "models", "tables", "documents"}, exclude_defaults=True
+    )
+    if documents:
+        load_salience(settings.models.salience)
+        chosen |= {"documents": settings.documents.model_dump(), "salience": model_hash(settings.models.salience)}
     content = json.dumps([RESULTS_VERSION, chosen, check_models(settings)], sort_keys=True)
     return hashlib.sha256(content.encode()).hexdigest()[:16]

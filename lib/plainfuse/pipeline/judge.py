@@ -83,18 +83,23 @@ def _in_order(candidates: Sequence[Candidate], level: str) -> list[Candidate]:
 
 def _entailment_checked(candidates: Sequence[Candidate], level: str, settings: Settings) -> list[Candidate]:
     """Go down the ranking until a candidate follows from the source. Only one that would win is ever checked."""
-    source, checked = candidates[0], {}
-    glossed = [each.text for each in candidates if {span.parent for span in each.spans} <= {"source", "glossary"}]
+    checked = {}
     for each in _in_order(candidates, level):
-        if each is source or each.text in glossed or "entailment" in each.features:
-            break
-        chance = max(
-            neural_features(premise, [each.text], ["entailment"], settings.models)[0]["entailment"]
-            for premise in glossed[:2]
-        )
-        follows = chance >= settings.guards.entailment
-        reason = None if follows else Reason("entailment", f"it follows from the source with probability {chance:.2f}")
-        checked[each.text] = replace(each, features=each.features | {"entailment": chance}, stopped=reason)
-        if follows:
+        checked[each.text] = entailed(each, candidates, settings)
+        if not checked[each.text].stopped:
             break
     return [checked.get(each.text, each) for each in candidates]
+
+
+def entailed(candidate: Candidate, candidates: Sequence[Candidate], settings: Settings) -> Candidate:
+    """The candidate, stopped unless it follows from the source, as written or with the glossary's terms."""
+    premises = [each.text for each in candidates if {span.parent for span in each.spans} <= {"source", "glossary"}]
+    if candidate.text in premises or "entailment" in candidate.features:
+        return candidate
+    chance = max(
+        neural_features(premise, [candidate.text], ["entailment"], settings.models)[0]["entailment"]
+        for premise in premises[:2]
+    )
+    follows = chance >= settings.guards.entailment
+    reason = None if follows else Reason("entailment", f"it follows from the source with probability {chance:.2f}")
+    return replace(candidate, features=candidate.features | {"entailment": chance}, stopped=reason)

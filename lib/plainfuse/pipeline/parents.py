@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from plainfuse.fusion.mend import mended
+from plainfuse.grammar.rewriter import Proposal, proposals
 from plainfuse.guards import objections
 from plainfuse.guards.case import Case, Reason
 from plainfuse.guards.junk import junk
@@ -19,12 +21,9 @@ class Family:
     proposed: list[Candidate]  # the source, the texts proposed for it, and their mended forms
     refused: list[Candidate]
     parents: dict[str, Parse]  # by name: what enters the graph, the source first
+    voters: list[str]
     sources: list[Parse]  # the source, and the same with the glossary's terms if that differs
     parses: dict[str, Parse]  # by text
-
-    @property
-    def voters(self) -> list[str]:
-        return [parent.text for parent in self.parents.values() if parent not in self.sources]
 
     def guarded(self, candidate: Candidate, settings: Settings) -> Candidate:
         """The candidate, with the first objection to it unless it is true to one of the sources."""
@@ -58,4 +57,16 @@ def family(candidates: Sequence[Candidate], settings: Settings) -> Family:
             sources.append(parses[text])
         else:
             parents[name] = parses[text]
-    return Family(proposed, [each for each in others if each.stopped], parents, sources, parses)
+    voters = [parent.text for parent in parents.values() if parent not in sources]
+    if "grammar" in settings.candidates and len(source.roots) == 1:
+        for spans, features in _from_the_grammar(sources[-1], bool(voters), settings):
+            if (text := joined(spans)) not in parses:
+                proposed.append(Candidate(text, "grammar", spans, features))
+                if voters:
+                    parents["grammar"] = parses[text] = parse([text])[0]
+    return Family(proposed, [each for each in others if each.stopped], parents, voters, sources, parses)
+
+
+def _from_the_grammar(source: Parse, has_rewrites: bool, settings: Settings) -> list[Proposal]:
+    """Beside people's rewrites the grammar is one more writer, with no vote; alone it gives all its answers."""
+    return list(islice(proposals(source, settings), 1 if has_rewrites else None))

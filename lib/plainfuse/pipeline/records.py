@@ -49,6 +49,16 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Outcome:
+    """What became of one sentence, heading or fixed block of a document."""
+
+    source: str
+    simplification: str | None  # None if it was dropped
+    origin: str
+    status: str
+
+
+@dataclass(frozen=True)
 class Work:
     """One input text on its way through the steps."""
 
@@ -56,5 +66,8 @@ class Work:
     rewrites: tuple[str, ...] = ()
     passages: tuple[Passage, ...] = ()
     results: tuple[Result, ...] = ()  # one for each dial level
+    category: str | None = None  # this and the next two are for documents
+    sentences: tuple[Outcome, ...] = ()
+    grade_reached: bool | None = None
     seconds: dict[str, float] = field(default_factory=dict)  # by step
     error: str | None = None

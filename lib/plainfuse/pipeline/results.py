@@ -11,20 +11,25 @@ def assemble(source: str, passages: Sequence[Passage], levels: Sequence[str]) ->
     for level in levels:
         winners = [passage.winner(level) for passage in passages]
         text = spliced(source, passages, [winner.text for winner in winners])
-        origins = {winner.origin for winner in winners} - {"source"}
+        origin = origin_of({winner.origin for winner in winners})
         after = readability.count(text)
         yield Result(
             simplicity=level,
             simplification=text,
-            origin="mixed" if len(origins) > 1 else next(iter(origins), "source"),
-            changed=bool(origins),
-            status="simplified" if origins else _why_unchanged(passages),
+            origin=origin,
+            changed=origin != "source",
+            status="simplified" if origin != "source" else why_unchanged(passages),
             score=round(sum(winner.scores[level] for winner in winners) / max(1, len(winners)), 6),
             words_before=before.words,
             words_after=after.words,
             grade_before=round(before.grade, 2),
             grade_after=round(after.grade, 2),
         )
+
+
+def origin_of(origins: set[str]) -> str:
+    changed = origins - {"source"}
+    return "mixed" if len(changed) > 1 else next(iter(changed), "source")
 
 
 def spliced(source: str, passages: Sequence[Passage], texts: Sequence[str]) -> str:
@@ -36,7 +41,7 @@ def spliced(source: str, passages: Sequence[Passage], texts: Sequence[str]) -> s
     return "".join([*pieces, source[end:]])
 
 
-def _why_unchanged(passages: Sequence[Passage]) -> str:
+def why_unchanged(passages: Sequence[Passage]) -> str:
     if passages and all(passage.skipped for passage in passages):
         return str(passages[0].skipped)
     others = [candidate for passage in passages for candidate in passage.candidates[1:]]

@@ -25,19 +25,20 @@ def shortlist(work: Work, settings: Settings) -> Work:
 
 
 def _shortlist(passage: Passage, settings: Settings) -> Passage:
-    if passage.skipped or (len(passage.candidates) == 1 and not _discouraged(passage.source, settings)):
+    alone = len(passage.candidates) == 1 and "grammar" not in settings.candidates
+    if passage.skipped or (alone and not _discouraged(passage.source, settings)):
         return passage
     kin = family(passage.candidates, settings)
     describe = Describer(passage.source, kin.voters, load_ngrams(settings.models.ngrams))
     barred = {origin for origin, proposer in _PROPOSERS.items() if proposer not in settings.candidates}
     contenders = [each for each in kin.proposed if each.origin not in barred]
-    if "fusion" not in barred:
+    if "fusion" not in barred and kin.voters:
         contenders += fusions(kin, describe, settings)
 
     wanted = cheap_ranker(settings).weights | final_ranker(settings).weights
     names = [name for name in FEATURES if name in wanted]
     for at, each in enumerate(contenders):
-        features = describe(each.text, each.origin, names)
+        features = describe(each.text, each.origin, names, each.features)
         if settings.glossary.replace:
             features[GLOSSARY_FEATURE] = _discouraged(each.text, settings)
         contenders[at] = replace(each, features=features)

@@ -20,6 +20,7 @@ class Rating:
     adequacy: float | None = None
     simplicity: float | None = None
     overall: float | None = None
+    given: dict[str, float] | None = None  # features from its proposer
 
 
 @dataclass(frozen=True)

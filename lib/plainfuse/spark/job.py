@@ -1,4 +1,4 @@
-"""The `simplify` job."""
+"""The `simplify` and `simplify-documents` jobs."""
 
 import logging
 import math
@@ -13,12 +13,13 @@ from plainfuse.errors import InputError
 from plainfuse.input_spec import InputSpec
 from plainfuse.pipeline.flow import signature
 from plainfuse.settings import Settings
+from plainfuse.spark.kinds import KINDS, Kind
 from plainfuse.spark.pending import with_currency, with_stored_rewrites
 from plainfuse.spark.progress import showing_progress
 from plainfuse.spark.publish import clear_staging, publish, publish_rejects, recover, stage
 from plainfuse.spark.readers import located
 from plainfuse.spark.run_log import Run, recorded
-from plainfuse.spark.schemas import SIMPLIFICATIONS, TABLES
+from plainfuse.spark.schemas import REJECTS, RUNS
 from plainfuse.spark.steps import computed
 from plainfuse.spark.store import Store
 from plainfuse.spark.texts import Texts, read_texts
@@ -26,42 +27,42 @@ from plainfuse.spark.texts import Texts, read_texts
 log = logging.getLogger("plainfuse")
 
 
-def simplify_job(spark: SparkSession, spec: InputSpec, output: str, settings: Settings) -> dict[str, Any]:
+def simplify_job(
+    spark: SparkSession, spec: InputSpec, output: str, settings: Settings, kind: Kind = KINDS["simplifications"]
+) -> dict[str, Any]:
     store = Store(spark, output)
     name = located(os.fspath(spec.path)) if isinstance(spec.path, str | os.PathLike) else "DataFrame"
-    run = Run(name, settings.model_dump_json(), signature(settings))
+    run = Run(name, settings.model_dump_json(), signature(settings, kind.is_documents))
     with run.timing("read"):
         log.info("Reading %s", name)
-        texts = read_texts(spark, spec, settings.limits)
-        store.open(TABLES)
-        store.add_columns(SIMPLIFICATIONS, texts.accepted.select("kept.*").schema.fields[1:])
+        texts = read_texts(spark, spec, settings.limits, kind)
+        store.open([kind.results, *kind.other_tables, REJECTS, RUNS])
+        store.add_columns(kind.results, texts.accepted.select("kept.*").schema.fields[1:])
     with recorded(store, run):
         with run.timing("read"):
-            recover(store)
-            pending, count = _pending(texts, store, settings, run)
+            recover(store, kind)
+            pending, count = _pending(texts, store, kind, settings, run)
         for chunk, size in _chunks(pending, count, settings.tables.chunk_rows):
             with run.timing("compute"), showing_progress(spark):
-                staged = stage(store, _computed(chunk, size, settings, run))
+                staged = stage(store, kind, _computed(chunk, size, kind, settings, run))
             with run.timing("publish"):
-                publish(store, staged)
+                publish(store, kind, staged)
                 run.count(staged)
             log.info("Stored the results of %s rows", f"{run.rows_processed:,}")
         if count:
-            clear_staging(store)
+            clear_staging(store, kind)
         if not run.rows_current + run.rows_processed:
             why = f"see {store.path('rejects')} for the reasons" if run.rows_read else "it has no rows"
             raise InputError(f"nothing in the input was usable; {why}")
     return vars(run)
 
 
-def _pending(texts: Texts, store: Store, settings: Settings, run: Run) -> tuple[DataFrame, int]:
+def _pending(texts: Texts, store: Store, kind: Kind, settings: Settings, run: Run) -> tuple[DataFrame, int]:
     """Publish the rejects, and return the texts that are not current, with their number."""
-    publish_rejects(store, texts, run.input, run.run_id)
-    rows = (
-        texts.accepted.transform(with_stored_rewrites, store)
-        .transform(with_currency, store, settings, run.signature)
-        .localCheckpoint()  # the tables that it was worked out from are about to change
-    )
+    publish_rejects(store, kind, texts, run.input, run.run_id)
+    rows = texts.accepted if kind.is_documents else with_stored_rewrites(texts.accepted, store)
+    # The tables that this is worked out from are about to change.
+    rows = with_currency(rows, store, kind.results, settings, run.signature).localCheckpoint()
     current = F.col("state") == "current"
     totals = rows.agg(F.sum("rows"), F.sum(F.when(current, F.col("rows"))), F.count_if(~current)).collect()[0]
     accepted, run.rows_current, count = (total or 0 for total in totals)
@@ -77,11 +78,11 @@ def _chunks(pending: DataFrame, count: int, most: int) -> Iterator[tuple[DataFra
         yield pending.where(F.pmod(F.xxhash64("result_key"), F.lit(chunks)) == number), count // chunks
 
 
-def _computed(chunk: DataFrame, size: int, settings: Settings, run: Run) -> DataFrame:
+def _computed(chunk: DataFrame, size: int, kind: Kind, settings: Settings, run: Run) -> DataFrame:
     """The chunk with its `work`. Texts with the same content are computed once."""
-    distinct = chunk.groupBy("result_key").agg(F.first("source").alias("source"), F.first("rewrites").alias("rewrites"))
-    partitions = settings.tables.partitions or max(2, math.ceil(size / 100))
-    work = computed(distinct.repartition(partitions), settings)
+    distinct = chunk.select("result_key", "source", "rewrites", "category").dropDuplicates(["result_key"])
+    partitions = settings.tables.partitions or max(2, math.ceil(size / kind.texts_per_task))
+    work = computed(distinct.repartition(partitions), settings, kind)
     middle = min(settings.levels, key=lambda level: abs(float(level) - 0.5))
     return chunk.join(work.hint("shuffle_hash"), "result_key", "inner").withColumns(
         {

@@ -4,7 +4,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from plainfuse.settings import Settings
-from plainfuse.spark.schemas import REWRITES, SIMPLIFICATIONS
+from plainfuse.spark.schemas import REWRITES, Table
 from plainfuse.spark.store import Store
 
 
@@ -16,13 +16,13 @@ def with_stored_rewrites(texts: DataFrame, store: Store) -> DataFrame:
     return texts.join(stored, "id", "left").withColumn("rewrites", rewrites).drop("stored")
 
 
-def with_currency(texts: DataFrame, store: Store, settings: Settings, signature: str) -> DataFrame:
+def with_currency(texts: DataFrame, store: Store, results: Table, settings: Settings, signature: str) -> DataFrame:
     """Adds `result_key`, and `state`: current (stored at every level asked for), stale or new."""
-    content = F.to_json(F.struct("source", "rewrites", F.lit(signature).alias("signature")))
+    content = F.to_json(F.struct("source", "rewrites", "category", F.lit(signature).alias("signature")))
     texts = texts.withColumn("result_key", F.substring(F.sha2(content, 256), 1, 32))
     kept = F.struct(F.lit(True).alias("_"), *texts.select("kept.*").columns[1:])
     stored = (
-        store.read(SIMPLIFICATIONS)
+        store.read(results)
         .where(F.col("simplicity").isin(*settings.simplicity))
         .groupBy("id")
         .agg(F.collect_list(F.concat("result_key", F.to_json(kept))).alias("stored"))

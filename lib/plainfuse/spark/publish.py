@@ -1,51 +1,55 @@
 """From a computed chunk to the tables.
 
 Delta commits one table at a time. So a chunk is written once to staging, then merged into `candidates` and
-`rejects`, and into `simplifications` last: that is the commit point. Every merge can be repeated, and a run
+`rejects`, and into the result table last: that is the commit point. Every merge can be repeated, and a run
 begins by publishing whatever a killed one left in staging.
 """
 
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
+from plainfuse.spark.kinds import Kind
 from plainfuse.spark.schemas import CANDIDATES, REJECTS, SIMPLIFICATIONS
 from plainfuse.spark.store import Store, literal, quoted
 from plainfuse.spark.texts import Texts
 
-STAGING = "_staging"
+
+def stage(store: Store, kind: Kind, chunk: DataFrame) -> DataFrame:
+    chunk.write.format("delta").mode("overwrite").option("overwriteSchema", True).save(store.path(_staging(kind)))
+    return store.spark.table(store.name(_staging(kind)))
 
 
-def stage(store: Store, chunk: DataFrame) -> DataFrame:
-    chunk.write.format("delta").mode("overwrite").option("overwriteSchema", True).save(store.path(STAGING))
-    return store.spark.table(store.name(STAGING))
+def recover(store: Store, kind: Kind) -> None:
+    if store.exists(_staging(kind)) and not (staged := store.spark.table(store.name(_staging(kind)))).isEmpty():
+        publish(store, kind, staged)
+        clear_staging(store, kind)
 
 
-def recover(store: Store) -> None:
-    if store.exists(STAGING) and not (staged := store.spark.table(store.name(STAGING))).isEmpty():
-        publish(store, staged)
-        clear_staging(store)
+def clear_staging(store: Store, kind: Kind) -> None:
+    store.spark.sql(f"DELETE FROM {store.name(_staging(kind))}")
 
 
-def clear_staging(store: Store) -> None:
-    store.spark.sql(f"DELETE FROM {store.name(STAGING)}")
+def _staging(kind: Kind) -> str:
+    return f"_staging/{kind.results.name}"
 
 
-def publish(store: Store, staged: DataFrame) -> None:
+def publish(store: Store, kind: Kind, staged: DataFrame) -> None:
     done = staged.where("work.error is null")
-    results = _results(done)
-    _publish_candidates(store, done, results)
-    _publish_failures(store, staged)
+    results = _results(done, kind)
+    if not kind.is_documents:
+        _publish_candidates(store, done, results)
+    _publish_failures(store, kind, staged)
     # A column that an earlier run kept, and this one does not, stays as it is.
     names = [quoted(name) for name in results.columns]
     store.merge(
-        SIMPLIFICATIONS,
+        kind.results,
         results,
         f"WHEN MATCHED THEN UPDATE SET {', '.join(f'{name} = new.{name}' for name in names)} "
         f"WHEN NOT MATCHED THEN INSERT ({', '.join(names)}) VALUES ({', '.join(f'new.{name}' for name in names)})",
     )
 
 
-def publish_rejects(store: Store, texts: Texts, input: str, run_id: str) -> None:
+def publish_rejects(store: Store, kind: Kind, texts: Texts, input: str, run_id: str) -> None:
     """Make the input's rejects these. A text that is now rejected loses its old result."""
     rows = _as_rejects(texts.rejected.withColumns({"input": F.lit(input), "run_id": F.lit(run_id)}))
     anything = not rows.isEmpty()
@@ -57,12 +61,15 @@ def publish_rejects(store: Store, texts: Texts, input: str, run_id: str) -> None
             f"WHEN NOT MATCHED THEN INSERT * WHEN NOT MATCHED BY SOURCE AND old.input = {literal(input)} THEN DELETE",
         )
     if anything:
-        _withdraw(store, rows.join(texts.accepted, "id", "left_anti"))
+        _withdraw(store, kind, rows.join(texts.accepted, "id", "left_anti"))
 
 
-def _results(done: DataFrame) -> DataFrame:
-    rows = done.select("id", "source", "result_key", "run_id", "processed_at", "kept.*", F.inline("work.results"))
-    return rows.drop("_")
+def _results(done: DataFrame, kind: Kind) -> DataFrame:
+    columns = [F.col("source").alias(kind.text_column), F.inline("work.results")]
+    if kind.is_documents:
+        dropped = F.filter("work.sentences", lambda sentence: sentence["status"] == "dropped")["source"]
+        columns += [*map(F.col, ("category", "work.grade_reached", "work.sentences")), dropped.alias("dropped")]
+    return done.select("id", "result_key", "run_id", "processed_at", "kept.*", *columns).drop("_")
 
 
 def _publish_candidates(store: Store, done: DataFrame, results: DataFrame) -> None:
@@ -98,7 +105,7 @@ def _publish_candidates(store: Store, done: DataFrame, results: DataFrame) -> No
     )
 
 
-def _publish_failures(store: Store, staged: DataFrame) -> None:
+def _publish_failures(store: Store, kind: Kind, staged: DataFrame) -> None:
     if not store.read(REJECTS).isEmpty():
         fixed = staged.where("work.error is null").select("id", "input")  # it may have come in another input
         store.merge(REJECTS, fixed, "WHEN MATCHED AND old.input <> new.input THEN DELETE", on=["id"])
@@ -107,15 +114,15 @@ def _publish_failures(store: Store, staged: DataFrame) -> None:
         row = F.to_json(F.struct("id", "source", "rewrites"))
         rows = _as_rejects(failed.withColumns({"row": row, "reason": F.lit("error"), "detail": F.col("work.error")}))
         store.upsert(REJECTS, rows)
-        _withdraw(store, rows)
+        _withdraw(store, kind, rows)
 
 
 def _as_rejects(rows: DataFrame) -> DataFrame:
     return rows.withColumn("row_hash", F.sha2("row", 256)).select(*REJECTS.columns).dropDuplicates(list(REJECTS.key))
 
 
-def _withdraw(store: Store, rejects: DataFrame) -> None:
+def _withdraw(store: Store, kind: Kind, rejects: DataFrame) -> None:
     ids = rejects.select("id").distinct()
-    if not store.read(SIMPLIFICATIONS).join(ids, "id", "left_semi").isEmpty():
-        for table in (CANDIDATES, SIMPLIFICATIONS):
+    if not store.read(kind.results).join(ids, "id", "left_semi").isEmpty():
+        for table in (kind.results,) if kind.is_documents else (CANDIDATES, kind.results):
             store.merge(table, ids, "WHEN MATCHED THEN DELETE", on=["id"])

@@ -24,8 +24,11 @@ FILE, LINE, PROBLEM, UNREAD = "_file", "_line", "_problem", "_unread"
 _RECORD = "file string, line long, names array<string>, cells array<string>, problem string, error string"
 
 
-def read_table(spark: SparkSession, spec: InputSpec, expected: Expected) -> DataFrame:
-    """The input's rows but for the empty ones. One that cannot be read has a PROBLEM, and its text in UNREAD."""
+def read_table(spark: SparkSession, spec: InputSpec, expected: Expected, whole_files: bool = False) -> DataFrame:
+    """The input's rows but for the empty ones. One that cannot be read has a PROBLEM, and its text in UNREAD.
+
+    With `whole_files`, a text file is one row, whose id is its path inside the input.
+    """
     if not isinstance(spec.path, str | os.PathLike):
         return _structured(spec.path, F.lit("DataFrame"), expected)
     path = os.fspath(spec.path)
@@ -39,13 +42,25 @@ def read_table(spark: SparkSession, spec: InputSpec, expected: Expected) -> Data
         raise InputError(f"no file, folder or table at {path}; check the path") from None
     files = files.where(~F.col("path").rlike(r"/~\$[^/]*$"))  # Excel's lock on an open workbook
     files = files.withColumn("format", F.lit(spec.format) if spec.format else _format_by_ending())
+    if whole_files and not (texts := files.where("format = 'text'")).isEmpty():
+        files = texts.withColumn("format", F.lit("document"))  # and pictures and the like are passed over
     formats = _formats(files, path)
     if formats == {"parquet"}:
         rows = spark.read.option("mergeSchema", True).parquet(_pattern(path))
         return _structured(rows, F.input_file_name(), expected)
     if formats == {"jsonl"}:
         return _json_lines(spark, _pattern(path), spec.encoding, expected)
-    return _saved_by_people(files, spec.encoding, expected)
+    rows = _saved_by_people(files, spec.encoding, expected)
+    return rows.withColumn("id", _path_inside(path)) if formats == {"document"} else rows
+
+
+def _path_inside(path: str) -> Column:
+    """Each file's path below the input folder, or below the last folder before a glob; a lone file's name."""
+    root = re.sub(r"^\w+:/*", "", located(path)).lstrip("/")
+    root = root if os.path.exists(path) else re.sub(r"/[^/]*[*?\[{].*", "", root)
+    file = F.regexp_replace(FILE, r"^\w+:/*", "")
+    inside = F.substring(file, len(root) + 2, 2**30)
+    return F.when(file.startswith(f"{root}/"), inside).otherwise(F.substring_index(file, "/", -1))
 
 
 def located(path: str) -> str:

@@ -43,6 +43,25 @@ SIMPLIFICATIONS = Table(
     },
 )
 
+DOCUMENTS = Table(
+    "documents",
+    "The simplified form of each document",
+    ("id",),
+    {
+        "id": ("string", "The input's id; a file's path inside the input folder; or else sha2(text, 256)"),
+        "text": ("string", "The document as read"),
+        "category": ("string", "Its category, if the input gives one"),
+        **{name: column for name, column in SIMPLIFICATIONS.columns.items() if name not in ("id", "source")},
+        "status": ("string", "simplified, unchanged, or nothing_fits if --max-words left nothing"),
+        "grade_reached": ("boolean", "Whether grade_after is at or under --grade; null without it"),
+        "sentences": (
+            "array<struct<source:string,simplification:string,origin:string,status:string>>",
+            "What became of each sentence, heading and fixed block, in order",
+        ),
+        "dropped": ("array<string>", "Those that --max-words left out"),
+    },
+)
+
 CANDIDATES = Table(
     "candidates",
     "The texts that were considered, and what became of each",
@@ -132,4 +151,4 @@ RATINGS = Table(
     },
 )
 
-TABLES = (SIMPLIFICATIONS, CANDIDATES, REJECTS, RUNS, REWRITES, RATINGS)
+TABLES = (SIMPLIFICATIONS, CANDIDATES, DOCUMENTS, REJECTS, RUNS, REWRITES, RATINGS)

@@ -10,20 +10,19 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError, ModelError
-from plainfuse.pipeline.flow import STEPS
 from plainfuse.pipeline.records import Result, Work
 from plainfuse.settings import Settings
-from plainfuse.spark.schemas import CANDIDATES, SIMPLIFICATIONS
+from plainfuse.spark.kinds import Kind, Step
+from plainfuse.spark.schemas import CANDIDATES, DOCUMENTS, SIMPLIFICATIONS
 
-Step = Callable[[Work, Settings], Work]
 _WORK = TypeAdapter(Work)
 _BATCH = 16  # texts handed on at a time, so that the next step need not wait for a whole partition
 
 
-def computed(texts: DataFrame, settings: Settings) -> DataFrame:
-    """From `result_key`, `source` and `rewrites` to `result_key` and `work`, a struct."""
-    rows = texts.select("result_key", F.to_json(F.struct("source", "rewrites")).alias("work"))
-    for step in STEPS:
+def computed(texts: DataFrame, settings: Settings, kind: Kind) -> DataFrame:
+    """From `result_key`, `source`, `rewrites` and `category` to `result_key` and `work`, a struct."""
+    rows = texts.select("result_key", F.to_json(F.struct("source", "rewrites", "category")).alias("work"))
+    for step in kind.steps:
         rows = rows.mapInPandas(_wrapped(step, settings), "result_key string, work string")
     return rows.select("result_key", F.from_json("work", _finished_schema(), {"mode": "FAILFAST"}).alias("work"))
 
@@ -61,5 +60,6 @@ def _finished_schema() -> str:
     passage = f"candidates: array<struct<{candidate}, stopped: struct<code: string, detail: string>>>"
     return (
         f"struct<results: array<struct<{result}>>, passages: array<struct<{passage}>>, "
+        f"sentences: {DOCUMENTS.columns['sentences'][0]}, grade_reached: boolean, "
         "seconds: map<string, double>, error: string>"
     )

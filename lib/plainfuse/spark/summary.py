@@ -7,24 +7,29 @@ from typing import Any
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
-from plainfuse.spark.schemas import SIMPLIFICATIONS
+from plainfuse.spark.kinds import Kind
 from plainfuse.spark.store import Store
 
 
-def summary(spark: SparkSession, output: str, run: Mapping[str, Any]) -> Iterator[str]:
+def summary(spark: SparkSession, output: str, run: Mapping[str, Any], kind: Kind) -> Iterator[str]:
     store = Store(spark, output)
     yield (
         f"{run['rows_read']:,} rows read: {run['rows_processed']:,} processed, "
         f"{run['rows_current']:,} already current, {run['rows_rejected']:,} rejected"
     )
     if run["rows_processed"]:
-        results = store.read(SIMPLIFICATIONS).where(F.col("run_id") == run["run_id"])
+        results = store.read(kind.results).where(F.col("run_id") == run["run_id"])
         levels = results.groupBy("simplicity").agg(
             F.count_if("changed"), F.count("*"), F.avg("grade_before"), F.avg("grade_after")
         )
         for level, changed, total, before, after in levels.sort("simplicity").collect():
             yield f"Simplicity {level}: {changed:,} of {total:,} changed; mean grade {before:.1f} -> {after:.1f}"
+        if kind.is_documents:
+            dropped, reached, aimed = results.agg(
+                F.sum(F.size("dropped")), F.count_if("grade_reached"), F.count("grade_reached")
+            ).collect()[0]
+            yield f"Sentences dropped: {dropped:,}" + (f"; grade reached in {reached:,} of {aimed:,}" if aimed else "")
         yield "Origins: " + ", ".join(f"{origin} {count:,}" for origin, count in sorted(run["origins"].items()))
         for row in results.where("changed").sort("id", "simplicity").limit(3).collect():
-            yield f"\n  before: {shorten(row['source'], 300)}\n  after:  {shorten(row['simplification'], 300)}"
+            yield f"\n  before: {shorten(row[kind.text_column], 300)}\n  after:  {shorten(row['simplification'], 300)}"
     yield f"\nTables are in {store.folder}" + ("; see `rejects` there" if run["rows_rejected"] else "")

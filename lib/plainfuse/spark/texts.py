@@ -12,39 +12,48 @@ from plainfuse.input_spec import InputSpec, plain_name
 from plainfuse.pipeline.limits import past_limits
 from plainfuse.settings import Limits
 from plainfuse.spark.columns import as_text, expecting, gathered, identifier, trimmed
+from plainfuse.spark.kinds import KINDS, Kind
 from plainfuse.spark.readers import FILE, LINE, PROBLEM, UNREAD, read_table
-from plainfuse.spark.schemas import SIMPLIFICATIONS
 
 
 @dataclass(frozen=True)
 class Texts:
-    accepted: DataFrame  # id, source, rewrites, kept (a struct), place, rows (how many input rows it stands for)
+    accepted: (
+        DataFrame  # id, source, rewrites, category, kept (a struct), place, rows (how many input rows it stands for)
+    )
     rejected: DataFrame  # place, row, id, reason, detail
 
 
-def read_texts(spark: SparkSession, spec: InputSpec, limits: Limits) -> Texts:
-    keep = list(dict.fromkeys(name for name in map(plain_name, spec.keep) if name not in ("id", "source")))
-    if clash := [name for name in keep if name in SIMPLIFICATIONS.columns]:
+def read_texts(spark: SparkSession, spec: InputSpec, limits: Limits, kind: Kind = KINDS["simplifications"]) -> Texts:
+    keep = list(dict.fromkeys(name for name in map(plain_name, spec.keep) if name not in ("id", kind.text_column)))
+    keep = [name for name in keep if not (kind.is_documents and name == "category")]
+    if clash := [name for name in keep if name in kind.results.columns]:
         raise InputError(f"--keep {clash[0]} would hide a column of the results; rename it in the input")
-    table = read_table(spark, spec, expecting(spec, ["source"], ["id", "rewrite", "rewrites", "author"]))
-    source = as_text(table, spec.names("source")[0])
+    expected = expecting(spec, [kind.text_column], kind.optional_columns)
+    table = read_table(spark, spec, expected, whole_files=kind.is_documents)
+    source = as_text(table, spec.names(kind.text_column)[0])
+    has_category = kind.is_documents and spec.names("category")[0] in table.columns
     as_read = F.to_json(F.struct(*(name for name in table.columns if not name.startswith("_"))))
     rows = table.select(
         identifier(table, spec, F.when(trimmed(source).isNotNull(), source)).alias("id"),
         source.alias("source"),
-        gathered(table, spec, "rewrite").alias("rewrites"),
+        gathered(table, spec, *(() if kind.is_documents else ("rewrite",))).alias("rewrites"),
+        (trimmed(as_text(table, spec.names("category")[0])) if has_category else F.lit(None).cast("string")).alias(
+            "category"
+        ),
         F.struct(F.lit(True).alias("_"), *keep).alias("kept"),  # a struct cannot be empty
         F.concat_ws(":", FILE, LINE).alias("place"),
         F.coalesce(F.col(UNREAD), as_read).alias("row"),
         F.col(PROBLEM).alias("problem"),
     )
-    judged = _with_reasons(rows, limits).localCheckpoint()
+    judged = _with_reasons(rows, limits, kind.is_documents).localCheckpoint()
     accepted = (
         judged.where("reason is null")
         .groupBy("id")
         .agg(
             F.min("source").alias("source"),
             F.array_sort(F.array_distinct(F.flatten(F.collect_list("rewrites")))).alias("rewrites"),
+            F.min("category").alias("category"),
             F.min_by("kept", F.to_json("kept")).alias("kept"),
             F.min("place").alias("place"),
             F.count("*").alias("rows"),
@@ -53,7 +62,7 @@ def read_texts(spark: SparkSession, spec: InputSpec, limits: Limits) -> Texts:
     return Texts(accepted, judged.where("reason is not null").select("place", "row", "id", "reason.*"))
 
 
-def _with_reasons(rows: DataFrame, limits: Limits) -> DataFrame:
+def _with_reasons(rows: DataFrame, limits: Limits, documents: bool) -> DataFrame:
     """Adds `reason`, a struct that is null for a usable row. What is wrong with an id is wrong with all its rows."""
     source = trimmed(F.col("source"))
     usable = F.col("problem").isNull() & source.isNotNull()
@@ -71,12 +80,15 @@ def _with_reasons(rows: DataFrame, limits: Limits) -> DataFrame:
     )
     rows = rows.withColumn("reason", reason)
     # Only the few long texts need Python's sentence splitter.
-    long = F.length("source") > min(limits.sentence_characters, limits.fused_characters, limits.text_characters)
+    long = F.length("source") > min(value for name, value in limits if name.endswith("characters"))
 
     @F.pandas_udf("reason string, detail string")  # type: ignore[call-overload]
     def too_long(batches: Iterator[tuple[pd.Series, pd.Series]]) -> Iterator[pd.DataFrame]:
         for sources, fused in batches:
-            found = [past_limits(text or "", bool(flag), limits) for text, flag in zip(sources, fused, strict=True)]
+            found = [
+                past_limits(text or "", bool(flag), limits, documents)
+                for text, flag in zip(sources, fused, strict=True)
+            ]
             yield pd.DataFrame([(r.code, r.detail) if r else (None, None) for r in found], columns=["reason", "detail"])
 
     rows = rows.withColumn("length", too_long(F.when(long, F.col("source")), "fused"))

@@ -34,6 +34,11 @@ def is_word(word: str) -> bool:
     return word in _tables()["synonyms"]
 
 
+def is_person(word: str) -> bool:
+    """Whether the noun's commonest sense is a kind of person."""
+    return word in _tables()["people"] or word in ("person", "individual", "human")
+
+
 def synonyms(word: str) -> frozenset[str]:
     return _lookup("synonyms", word)
 
@@ -49,6 +54,10 @@ def derived(word: str) -> frozenset[str]:
 
 def broader(word: str) -> frozenset[str]:
     return _lookup("broader", word)
+
+
+def are_synonyms(first: str, second: str) -> bool:
+    return second in synonyms(first) or first in synonyms(second)
 
 
 def are_opposite(first: str, second: str) -> bool:

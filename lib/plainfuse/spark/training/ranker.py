@@ -67,7 +67,7 @@ def train_ranker(ratings: DataFrame, names: Sequence[str], models: Models, per_s
         for batch in batches:
             for source, rewrites, rated, order in batch.itertuples(index=False):
                 group = with_source(source, [_rating(fields) for fields in rated])
-                described = describe(source, list(rewrites), [(r.text, r.origin) for r in group], names, models)
+                described = describe(source, list(rewrites), group, names, models)
                 features = np.array([[each[name] for name in names] for each in described])
                 rows = [
                     (

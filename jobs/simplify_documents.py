@@ -1,0 +1,8 @@
+"""Entry script of `simplify-documents` for spark-submit."""
+
+import sys
+
+from plainfuse.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main(["simplify-documents", *sys.argv[1:]]))

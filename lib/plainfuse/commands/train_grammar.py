@@ -1,0 +1,35 @@
+"""Learn rules for deleting, splitting, reordering and substituting, for use as models.grammar."""
+
+import argparse
+from collections import Counter
+
+from plainfuse.commands import options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_input(parser, "sentences or articles in `source`, and in `simplification` or as rewrites")
+    parser.add_argument("--history", action="store_true", help="the input is MediaWiki XML history dumps")
+    parser.add_argument("--output", required=True, metavar="FILE", help="the rules, as a tab-separated table")
+    parser.add_argument(
+        "--min-sources",
+        type=options.positive,
+        default=2,
+        metavar="N",
+        help="sentences that must show a rule (default: 2)",
+    )
+    options.add_settings(parser)
+
+
+def main(args: argparse.Namespace) -> None:
+    spec, settings, output = options.input_spec(args), options.settings_from(args), options.output_file(args.output)
+
+    from plainfuse.grammar.rules import as_table
+    from plainfuse.spark.session import session
+    from plainfuse.spark.training.grammar import train_grammar
+    from plainfuse.spark.training.pairs import read_histories, read_pairs
+
+    pairs = read_histories(session(), args.input) if args.history else read_pairs(session(), spec)
+    rules = train_grammar(pairs, settings, args.min_sources)
+    output.write_text(as_table(rules), encoding="utf-8")
+    print("Rules:", ", ".join(f"{kind} {count:,}" for kind, count in sorted(Counter(r.kind for r in rules).items())))
+    print(f"Use them with --set models.grammar={output}")

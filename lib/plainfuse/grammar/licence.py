@@ -1,0 +1,174 @@
+"""Where a rule may be applied without breaking the sentence: the paper's constraints of logical consistency.
+
+These are checked before the ILP, so that one unsafe rule does not spoil all of its k best answers.
+"""
+
+import re
+from functools import cached_property
+
+from plainfuse.grammar.sites import Site
+from plainfuse.guards.clauses import SUBJECTS, bracketed, in_aside, is_negated, is_past, is_rule, is_verb
+from plainfuse.guards.cues import cues
+from plainfuse.guards.deletion import needed_facts
+from plainfuse.guards.opposites import has_alternatives
+from plainfuse.guards.quantities import CALENDAR
+from plainfuse.guards.verbatim import ADDRESS, MARKUP
+from plainfuse.settings import Settings
+from plainfuse.text.glossary import term_pattern
+from plainfuse.text.lexicon import word_list
+from plainfuse.text.tokens import Parse, Token
+
+_QUOTED = re.compile(r'"[^"]*(?:"|$)|“[^”]*(?:”|$)|^[^“]*”|(?<!\w)[‘\'].*?[’\'](?!\w)')
+_MEANINGFUL = (
+    ("polarity", "explicit", "implicit"),
+    ("modality",),
+    ("condition", "firm"),
+    ("exception", "firm"),
+    ("restriction", "firm"),
+    ("attribution", "firm"),
+)
+
+
+class Licence:
+    def __init__(self, parse: Parse, settings: Settings) -> None:
+        self.parse, self.settings = parse, settings
+        patterns = [
+            _QUOTED,
+            ADDRESS,
+            MARKUP,
+            *map(term_pattern, (*settings.glossary.protect, *settings.glossary.replace)),
+        ]
+        fixed = [match.span() for pattern in patterns for match in pattern.finditer(parse.text)]
+        self._fixed = {t.index: span for span in fixed for t in parse.tokens if span[0] < t.end and t.start < span[1]}
+        # The parser has not met markup or addresses, so the tree of such a sentence is not to be trusted.
+        self._trusted = not (MARKUP.search(parse.text) or ADDRESS.search(parse.text)) and is_verb(parse.roots[0])
+
+    @cached_property
+    def _meaningful(self) -> set[int]:
+        found = [cue for table, *kinds in _MEANINGFUL for cue in cues(self.parse, table, *kinds)]
+        return {index for cue in found for index in range(cue.first.index, cue.last.index + 1)}
+
+    @cached_property
+    def _needed(self) -> set[int]:
+        return self._meaningful | {token.index for token in needed_facts(self.parse, self.settings)}
+
+    def may_substitute(self, first: int, last: int) -> bool:
+        return not any(index in self._fixed or index in self._meaningful for index in range(first, last + 1))
+
+    def may_move(self, site: Site) -> bool:
+        """Whether the site can be taken out of its place without cutting into something fixed."""
+        start, end = self.parse.tokens[site.first].start, self.parse.tokens[site.last].end
+        spans = (self._fixed[index] for index in range(site.first, site.last + 1) if index in self._fixed)
+        return self._trusted and all(start <= first and last <= end for first, last in spans)
+
+    def may_reorder(self, site: Site) -> bool:
+        """An opening phrase may go to the end of a sentence that has no other clause for it to fall into."""
+        rest = self.parse.tokens[site.last + 1 :]
+        plain = all(token.text not in ",;:" and token.dep not in ("cc", "neg") for token in rest)
+        verbs = [token for token in rest if is_verb(token) and token.dep not in ("aux", "auxpass", "amod")]
+        return (
+            site.label == "prep" and site.set_off and plain and len(verbs) == 1 and site.lead in ("in", "on", "during")
+        )
+
+    def may_delete(self, site: Site) -> bool:
+        parse, head, tokens = self.parse, self.parse.tokens[site.token.head], site.tokens(self.parse)
+        if any(token.index in self._needed for token in tokens):
+            return False
+        if is_rule(parse) and not in_aside(parse, site.token) and site.label != "cc":
+            return False
+        if site.label in ("brackets", "cc", "semicolon"):
+            return site.label != "semicolon" or not self._meaningful
+        firm = (cue for table in ("hedge", "order") for cue in cues(parse, table) if cue.kind != "loose")
+        if any(cue.first == site.token or (cue.first.index == site.first and not site.set_off) for cue in firm):
+            return False
+        if site.label == "conj":
+            return head.dep == "ROOT" and site.place == "end" and site.lead != "or" and self.stands_alone(site)
+        if site.set_off:
+            return self._is_whole_aside(site, head)
+        return not self._narrows(site, head) and self._is_optional(site, head)
+
+    def stands_alone(self, site: Site) -> bool:
+        """Whether what comes before a second verb is complete: not "he wrote [and directed the film]"."""
+        head = self.parse.tokens[site.token.head]
+        complements = self.parse.children(head, "dobj", "attr", "acomp", "prep", "xcomp", "ccomp", "agent", "oprd")
+        return (
+            any(head.index < word.index < site.first for word in complements)
+            and self.parse.tokens[site.first - 1].pos != "ADP"
+        )
+
+    def _is_whole_aside(self, site: Site, head: Token) -> bool:
+        parse = self.parse
+        following = parse.tokens[min(site.last + 1, len(parse.tokens) - 1)]
+        if site.label == "appos":  # the parser takes many a list for one
+            listed = following.dep in ("cc", "conj", "appos") or parse.children(site.token, "conj", "cc")
+            dated = head.pos == "NUM" or head.lemma in CALENDAR
+            return not listed and not dated and not (head.pos != "PROPN" and site.token.pos == "PROPN")
+        if site.place == "front":  # what follows must not point back into it
+            later = parse.tokens[site.last + 1 :]
+            pointer = any(
+                t.lower in ("he", "she", "it", "they", "this", "these", "its", "their", "his", "her", "them", "such")
+                for t in later
+            )
+            return not (pointer and site.label == "advcl") and not self._has_superlative(head) and head.dep == "ROOT"
+        return (
+            site.label != "amod"
+            and following.dep not in ("cc", "conj")
+            and (site.label != "prep" or site.lead in word_list("aside_leads"))
+        )
+
+    def _narrows(self, site: Site, head: Token) -> bool:
+        """Whether the claim would be wider without it: "the largest city [in Kent]", "[wild] cats do not ..."."""
+        parse = self.parse
+        above = (site.token, *parse.ancestors(site.token))
+        clause = next(filter(is_verb, above[1:]), head)
+        in_subject = any(word.dep in SUBJECTS for word in above)
+        embedded = any(word.dep in ("advcl", "relcl", "acl") and not in_aside(parse, word) for word in above[1:])
+        return in_subject or embedded or is_negated(parse, site.token) or self._has_superlative(clause)
+
+    def _has_superlative(self, verb: Token) -> bool:
+        words = (token for token in self.parse.subtree(verb) if token.index not in bracketed(self.parse))
+        return any(
+            token.tag in ("JJS", "RBS", "JJR", "RBR") or token.lower in word_list("singling_out") for token in words
+        )
+
+    def _is_optional(self, site: Site, head: Token) -> bool:
+        parse, token = self.parse, site.token
+        if site.label == "advmod":
+            if head.pos == "NUM" or parse.tokens[site.last + 1 - len(parse.tokens)].pos in ("NUM", "SYM"):
+                return False
+            plain = token.tag == "RB" and site.first == site.last and head.lemma != "be"
+            return (plain and token.lower.endswith("ly") and head.tag != "VBN") or token.lower in word_list(
+                "empty_adverbs"
+            )
+        if site.label == "amod":
+            joined = parse.tokens[site.last + 1].text == "," or parse.tokens[site.first - 1].text == ","
+            fixed = token.lower in word_list("privative") or bool(cues(parse, "quantifier")) or token.text[0].isupper()
+            fixed |= has_alternatives(token) or any(cue.first == token for cue in cues(parse, "polarity"))
+            return token.tag == "JJ" and head.pos == "NOUN" and not (joined or fixed or _is_defined(parse, head))
+        closes = site.place == "end" or parse.tokens[site.last + 1].dep in ("cc", "prep", "punct")
+        if site.label in ("prep", "advcl") and is_verb(head):
+            complements = parse.children(head, "dobj", "attr", "acomp", "agent", "prep", "xcomp", "oprd")
+            filled = any(head.index < word.index < site.first for word in complements)
+            has_object = any(word.dep in ("dobj", "attr", "agent") and word.index < site.first for word in complements)
+            adjunct = (
+                site.lead in word_list("adjunct_leads")
+                or (has_object and site.lead in ("for", "with", "by"))
+                or (site.label == "advcl" and site.place == "end" and is_past(parse))
+            )
+            return filled and adjunct and closes and head.lemma not in word_list("placing_verbs")
+        if head.pos not in ("NOUN", "PROPN") or not closes or _is_defined(parse, head):
+            return False
+        # After "a" or a name, a noun stands well alone; "the city [that ...]" does not.
+        articles = {word.lower for word in parse.children(head, "det")}
+        whole = head.pos == "PROPN" or articles <= {"a", "an"} or bool(parse.children(head, "amod", "compound"))
+        if site.label == "prep":
+            return site.lead in ("including", "such") or (
+                whole and (site.lead in word_list("adjunct_leads") or site.lead in ("from", "with", "by"))
+            )
+        light = head.lemma in word_list("light_nouns")
+        return site.label in ("relcl", "acl") and whole and not light and "the" not in articles and token.tag != "VB"
+
+
+def _is_defined(parse: Parse, noun: Token) -> bool:
+    """Whether the noun's modifiers are the point of the sentence: "X is a [rare] plant"."""
+    return noun.dep == "attr" and len(parse.children(noun, "amod", "prep", "relcl", "acl", "compound")) < 2

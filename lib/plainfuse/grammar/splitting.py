@@ -1,0 +1,148 @@
+"""Fills in the opening of a split-off sentence: "PRONOUN was" becomes "They were"."""
+
+from plainfuse.grammar.licence import Licence
+from plainfuse.grammar.sites import Site
+from plainfuse.guards.clauses import SUBJECTS, finite_part, is_imperative, is_negated, is_verb
+from plainfuse.guards.cues import cues
+from plainfuse.guards.syntax import number_of
+from plainfuse.text.thesaurus import is_person
+from plainfuse.text.tokens import Parse, Token
+
+# What may open a clause that each of these words introduced, so that the link between the two survives.
+_LINKS = {
+    "": ("",),
+    "and": ("",),
+    "but": ("but", "however ,"),
+    "yet": ("but", "however ,"),
+    "although": ("but", "however ,"),
+    "though": ("but", "however ,"),
+    "whereas": ("", "however ,"),
+    "while": ("",),
+    "because": ("PRONOUN is because", "PRONOUN was because"),
+}
+_LONGEST_SUBJECT = 4
+
+
+def opening(licence: Licence, site: Site, template: str) -> str | None:
+    """The words to put before the site's body, or None if the template does not fit it."""
+    parse, shape = licence.parse, site.shape(licence.parse)
+    root, head = parse.roots[0], parse.tokens[site.token.head]
+    if site.place == "front" or cues(parse, "condition", "firm") or parse.text.endswith("?"):
+        return None
+    if shape == "clause":
+        return _before_a_clause(parse, site, template) if site.label == "semicolon" or head == root else None
+    if site.label == "conj" and shape == "finite":
+        shared = parse.children(head, "aux", "auxpass") and not parse.children(site.token, "aux", "auxpass")
+        free = (
+            head == root
+            and site.place == "end"
+            and not (shared or is_negated(parse, head) or is_imperative(parse, head))
+        )
+        links = [link for link in _LINKS.get(site.lead, ()) if template.startswith(link)] if free else []
+        verb_first = all(is_verb(word) or word.pos == "ADV" for word in parse.tokens[site.body[0] : site.token.index])
+        if links and verb_first and licence.stands_alone(site) and len(parse.children(head, "conj")) == 1:
+            words = _filled(parse, site, template.removeprefix(links[0]).split(), _subject(parse), needs_verb=False)
+            return words and f"{links[0].replace(' ,', ',')} {words}".strip()
+        return None
+    relative = site.label == "relcl" and shape == "finite" and site.lead in ("which", "who", "that")
+    describes = (
+        site.label in ("acl", "advcl") and shape == "VBN" and not site.lead and site.body[0] >= site.token.index - 1
+    ) or _is_description(parse, site)
+    noun = _described(parse, site) if relative or describes else None
+    return _filled(parse, site, template.split(), noun, needs_verb=not relative)
+
+
+def _before_a_clause(parse: Parse, site: Site, template: str) -> str | None:
+    root = parse.roots[0]
+    if (
+        site.place != "end"
+        or template not in _LINKS.get(site.lead, ())
+        or site.label not in ("conj", "advcl", "semicolon")
+    ):
+        return None
+    if site.lead == "because":
+        hedged = (
+            is_negated(parse, root)
+            or parse.children(root, "xcomp", "ccomp")
+            or cues(parse, "modality")
+            or cues(parse, "hedge", "firm")
+        )
+        return None if hedged or parse.tokens[site.first - 1].pos == "ADV" else template.replace("PRONOUN", "this")
+    if (site.label == "advcl" and not (site.set_off and site.lead)) or (
+        parse.children(root, "ccomp") and site.label != "semicolon"
+    ):
+        return None
+    if site.label == "conj" and len(parse.children(root, "conj")) > 1:
+        return None
+    return template.replace(" ,", ",")
+
+
+def _is_description(parse: Parse, site: Site) -> bool:
+    """An apposition such as "York, a city in England,", and no item of a list."""
+    following = parse.tokens[min(site.last + 1, len(parse.tokens) - 1)]
+    article = parse.tokens[site.body[0]].lower in ("a", "an", "the")
+    return site.label == "appos" and article and not parse.children(site.token, "conj", "cc") and following.dep != "cc"
+
+
+def _subject(parse: Parse) -> Token | None:
+    subjects = parse.children(parse.roots[0], *SUBJECTS)
+    return subjects[0] if len(subjects) == 1 and subjects[0].dep.startswith("nsubj") else None
+
+
+def _described(parse: Parse, site: Site) -> Token | None:
+    """The noun that a relative clause, participle or apposition tells of, where that is beyond doubt."""
+    head, root, subject = parse.tokens[site.token.head], parse.roots[0], _subject(parse)
+    adjacent = head.index == site.first - 1
+    if head == subject and site.set_off and site.last < root.index:
+        return subject
+    indefinite = any(word.lower in ("a", "an") for word in parse.children(head, "det"))
+    if head.dep == "attr" and head.head == root.index and site.place == "end" and site.label != "appos":
+        # "X is a plant that grows ..." tells of X.
+        return subject if indefinite and (adjacent or site.set_off) and not is_negated(parse, root) else None
+    if site.label == "relcl" and site.set_off and site.place == "end" and (adjacent or site.lead == "which"):
+        return head if head.pos in ("NOUN", "PROPN") and head.dep != "conj" else None
+    return None
+
+
+def _filled(parse: Parse, site: Site, words: list[str], noun: Token | None, needs_verb: bool) -> str | None:
+    if noun is None or not words or words[1:] not in ([["is"], ["was"]] if needs_verb else [[]]):
+        return None
+    plural = number_of(parse, noun) == "many" or bool(parse.children(noun, "conj")) or noun.tag == "NNPS"
+    verb = finite_part(parse, site.token)
+    if not needs_verb and (
+        verb.tag == "VBZ" or verb.lower == "was" if plural else verb.tag == "VBP" or verb.lower == "were"
+    ):
+        return None
+    filled = {"PRONOUN": _pronoun(parse, site, noun, plural), "SUBJECT": _repeated(parse, site, noun)}.get(words[0])
+    be = [{"is": "are", "was": "were"}[word] if plural else word for word in words[1:]]
+    return " ".join([filled, *be]) if filled else None
+
+
+def _pronoun(parse: Parse, site: Site, noun: Token, plural: bool) -> str | None:
+    """Never "he" or "she" unless the source says so, and "it" only for what is known to be a thing."""
+    if noun.pos == "PRON":
+        return noun.text if noun.lower in ("he", "she", "it", "they", "we", "you") else None
+    if noun != _subject(parse):  # "this" is as open as the "which" that it replaces
+        return ("these" if plural else "this") if site.lead == "which" else "they" if plural else None
+    if parse.children(noun, "nummod") or any(
+        word.lower in ("no", "each", "every", "few") for word in parse.children(noun)
+    ):
+        return None
+    if plural:
+        return "they"
+    said = {token.lower for token in parse.tokens}
+    kinds = [noun] if noun.pos == "NOUN" else parse.children(parse.roots[0], "attr")
+    if any(is_person(kind.lemma) for kind in kinds) or site.lead == "who":
+        own = [word for word, forms in (("he", {"his", "himself"}), ("she", {"her", "herself"})) if said & forms]
+        return own[0] if len(own) == 1 and noun.pos == "PROPN" else None
+    is_thing = any(kind.pos == "NOUN" for kind in kinds) or site.lead == "which" or "its" in said
+    return "it" if is_thing and number_of(parse, noun) != "many" else None
+
+
+def _repeated(parse: Parse, site: Site, noun: Token) -> str | None:
+    """The noun with the words before it, if that is short and picks out the same thing again."""
+    words = [token for token in parse.subtree(noun) if token.index <= noun.index]
+    definite = words[0].lower in ("the", "this", "these") or (noun.pos == "PROPN" and words[0].pos == "PROPN")
+    if len(words) > _LONGEST_SUBJECT or not definite or parse.children(noun, "conj", "prep"):
+        return None
+    return parse.words(words[0].index, noun.index)

@@ -1,0 +1,34 @@
+"""What differs between the two jobs that fill result tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from plainfuse.pipeline.document import simplify_document
+from plainfuse.pipeline.flow import STEPS
+from plainfuse.pipeline.records import Work
+from plainfuse.settings import Settings
+from plainfuse.spark.schemas import CANDIDATES, DOCUMENTS, RATINGS, REWRITES, SIMPLIFICATIONS, Table
+
+Step = Callable[[Work, Settings], Work]
+
+
+@dataclass(frozen=True)
+class Kind:
+    results: Table
+    text_column: str  # in the input and in the results
+    optional_columns: tuple[str, ...]
+    steps: tuple[Step, ...]
+    other_tables: tuple[Table, ...]
+    texts_per_task: int
+
+    @property
+    def is_documents(self) -> bool:
+        return self.results is DOCUMENTS
+
+
+KINDS = {
+    "simplifications": Kind(
+        SIMPLIFICATIONS, "source", ("id", "rewrite", "rewrites", "author"), STEPS, (CANDIDATES, REWRITES, RATINGS), 100
+    ),
+    "documents": Kind(DOCUMENTS, "text", ("id", "category"), (simplify_document,), (), 4),
+}

@@ -1,0 +1,91 @@
+"""Counts for the grammar's rules."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from plainfuse.errors import InputError
+from plainfuse.features.ngram_model import load_ngrams
+from plainfuse.grammar.alignment import aligned
+from plainfuse.grammar.induction import Observation, is_parallel, observe
+from plainfuse.grammar.rules import Rule
+from plainfuse.grammar.selection import context_model, is_sound
+from plainfuse.models.resolver import parser_folder
+from plainfuse.settings import Settings
+from plainfuse.text.parser import parse
+from plainfuse.text.sentences import sentences
+
+MOST_ROWS = 300_000  # of rules, and of deletion sites: all that the driver holds
+_LONGEST = 600  # characters; the parser is not to be trusted beyond
+
+
+def train_grammar(pairs: DataFrame, settings: Settings, min_sources: int) -> list[Rule]:
+    """Rules that were seen in at least `min_sources` different sentences."""
+
+    def counted(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+        for batch in batches:
+            uses: Counter[Observation] = Counter()
+            sources: Counter[Observation] = Counter()
+            for source, targets in batch.itertuples(index=False):
+                for seen in _observed(source, targets, settings):
+                    uses.update(seen)
+                    sources.update(seen.keys())
+            if uses:
+                rows = [(each.kind, each.pattern, each.rewrite, count, sources[each]) for each, count in uses.items()]
+                yield pd.DataFrame(rows, columns=["kind", "pattern", "rewrite", "count", "sources"])
+
+    parser_folder()
+    texts = pairs.groupBy("source").agg(F.array_distinct(F.flatten(F.collect_list("targets"))).alias("targets"))
+    schema = "kind string, pattern string, rewrite string, count long, sources long"
+    counts = (
+        texts.repartition(32)
+        .mapInPandas(counted, schema)
+        .groupBy("kind", "pattern", "rewrite")
+        .agg(F.sum("count").alias("count"), F.sum("sources").alias("sources"))
+        .withColumn("chances", F.sum("count").over(Window.partitionBy("kind", "pattern")))
+        .persist()
+    )
+    # One sentence is enough for a substitution that several writers made there: `is_sound` asks the thesaurus.
+    enough = f"sources >= {min_sources} or (kind = 'substitute' and count >= {min_sources})"
+    taken = counts.where(f"kind != 'context' and rewrite is not null and ({enough})")
+    rules = [
+        Rule(
+            row["kind"],
+            row["pattern"],
+            row["rewrite"],
+            row["count"],
+            row["chances"],
+            row["sources"],
+            round(row["count"] / row["chances"], 4),
+        )
+        for row in taken.sort(F.desc("count"), "kind", "pattern", "rewrite").limit(MOST_ROWS).collect()
+    ]
+    sites = (
+        counts.where("kind = 'context'")
+        .groupBy("pattern", "chances")
+        .agg(F.sum(F.when(F.col("rewrite").isNotNull(), F.col("count")).otherwise(0)).alias("taken"))
+        .sort(F.xxhash64("pattern"))
+        .limit(MOST_ROWS)
+        .collect()
+    )
+    counts.unpersist()
+    if not (sound := list(filter(is_sound, rules))):
+        raise InputError(f"no rule was seen in {min_sources} sentences; give more pairs, or lower --min-sources")
+    return [*sound, *context_model(*([row[name] for row in sites] for name in ("pattern", "taken", "chances")))]
+
+
+def _observed(text: str, targets: Sequence[str], settings: Settings) -> Iterator[Counter[Observation]]:
+    """For each sentence of the text, what all its retellings did."""
+    sources = sentences(text)
+    retellings: dict[int, list[str]] = {}
+    for simple in map(sentences, targets):
+        for number, parts in aligned(sources, simple, load_ngrams(settings.models.ngrams)).items():
+            retellings.setdefault(number, []).append(" ".join(simple[part] for part in parts))
+    for number, retold in retellings.items():
+        retold = [each for each in retold if each != sources[number] and len(each) <= 2 * _LONGEST]
+        if retold and len(sources[number]) <= _LONGEST:
+            source, *parsed = parse([sources[number], *retold])
+            yield Counter(seen for target in parsed if is_parallel(source, target) for seen in observe(source, target))

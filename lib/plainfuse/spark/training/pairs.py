@@ -1,0 +1,67 @@
+"""Parallel text for the training jobs: rows of `source` and `targets`, its simpler versions."""
+
+import bz2
+import gzip
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+from xml.etree.ElementTree import ParseError
+
+import pandas as pd
+from pyarrow import fs
+from pyspark.errors import AnalysisException
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from plainfuse.errors import InputError
+from plainfuse.grammar.history import simplifying_edits
+from plainfuse.input_spec import InputSpec
+from plainfuse.spark.columns import as_text, expecting, gathered, trimmed
+from plainfuse.spark.readers import located, read_table, require_readable
+
+
+def read_pairs(spark: SparkSession, spec: InputSpec) -> DataFrame:
+    """With `category`, which is null where the input has none."""
+    table = read_table(spark, spec, expecting(spec, ["source"], ["simplification", "rewrite", "rewrites", "category"]))
+    require_readable(table)
+    category = spec.names("category")[0]
+    rows = table.select(
+        trimmed(as_text(table, spec.names("source")[0])).alias("source"),
+        gathered(table, spec, "simplification", "rewrite").alias("targets"),
+        (trimmed(as_text(table, category)) if category in table.columns else F.lit(None).cast("string")).alias(
+            "category"
+        ),
+    ).where("source is not null and size(targets) > 0")
+    if rows.isEmpty():
+        columns = ", ".join(name for name in table.columns if not name.startswith("_"))
+        raise InputError(f"no row has both a `source` and a `simplification` or rewrite; the columns are: {columns}")
+    return rows
+
+
+def read_histories(spark: SparkSession, path: str) -> DataFrame:
+    """Each dump is streamed by one task, which opens it itself: Spark would hold a whole file in one row."""
+
+    def edits(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+        for name in (name for batch in batches for name in batch["path"]):
+            try:
+                with _opened(name) as dump:
+                    found = simplifying_edits(dump)
+                    while some := [(old, [new]) for old, new in islice(found, 1_000)]:
+                        yield pd.DataFrame(some, columns=["source", "targets"])
+            except (ParseError, OSError, EOFError) as error:
+                raise InputError(f"{name} is not a whole MediaWiki XML dump ({error})") from None
+
+    try:
+        files = spark.read.format("binaryFile").load(located(path)).select("path")
+    except AnalysisException:
+        raise InputError(f"no file or folder at {path}; check the path") from None
+    return files.repartition(max(1, files.count())).mapInPandas(edits, "source string, targets array<string>")
+
+
+def _opened(name: str) -> Any:
+    if name.startswith("file:"):
+        stream = fs.LocalFileSystem().open_input_stream(name.removeprefix("file:"), compression=None)
+    else:
+        system, path = fs.FileSystem.from_uri(name.replace("s3a://", "s3://", 1))
+        stream = system.open_input_stream(path, compression=None)
+    return bz2.open(stream) if name.endswith(".bz2") else gzip.open(stream) if name.endswith(".gz") else stream
