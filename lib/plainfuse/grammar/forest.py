@@ -42,7 +42,7 @@ class Node:
 
 def forest(parse: Parse, settings: Settings) -> Node:
     grammar, licence = load_grammar(settings.models.grammar), Licence(parse, settings)
-    found = [site for site in sites(parse) if licence.may_move(site)]
+    found = [site for site in sites(parse, dashes=True) if licence.may_move(site)]
     rewritten = [(site, options) for site in found if (options := _options(licence, site, grammar, settings))]
     cuts = {cut for site, _ in rewritten for cut in (site.first, site.last + 1, site.body[0], site.body[1] + 1)}
     nodes = [
@@ -70,6 +70,8 @@ def _options(licence: Licence, site: Site, grammar: Grammar, settings: Settings)
     fitting = [
         (rule, opening(licence, site, rule.rewrite)) for rule in grammar.rules("split", split_pattern(parse, site))
     ]
+    if site.shape(parse) == "VBG":  # the opening has the verb, in its new form
+        body = parse.tokens[min(site.token.index + 1, site.body[1])].start, body[1]
     if fitting := [(rule, text) for rule, text in fitting if text is not None]:
         options.append(Option(fitting[0][0], sum(rule.score for rule, _ in fitting), fitting[0][1] or "", body))
     for rule in grammar.rules("reorder", site.pattern(parse))[:1]:

@@ -121,7 +121,13 @@ class Licence:
         parse = self.parse
         above = (site.token, *parse.ancestors(site.token))
         clause = next(filter(is_verb, above[1:]), head)
-        in_subject = any(word.dep in SUBJECTS for word in above)
+        # A subject with "the" or "its" names the same thing without its adjective.
+        named = site.label in ("amod", "advmod") and any(
+            word.lower not in ("a", "an") for word in parse.children(head, "det", "poss")
+        )
+        in_subject = any(word.dep in SUBJECTS for word in above) and not (named and head.tag in ("NN", "NNP"))
+        if site.label == "advmod" and is_verb(head) and not is_negated(parse, head):
+            return site.token.lower not in word_list("empty_adverbs") and self._has_superlative(clause)
         embedded = any(word.dep in ("advcl", "relcl", "acl") and not in_aside(parse, word) for word in above[1:])
         return in_subject or embedded or is_negated(parse, site.token) or self._has_superlative(clause)
 
@@ -137,14 +143,20 @@ class Licence:
             if head.pos == "NUM" or parse.tokens[site.last + 1 - len(parse.tokens)].pos in ("NUM", "SYM"):
                 return False
             plain = token.tag == "RB" and site.first == site.last and head.lemma != "be"
-            return (plain and token.lower.endswith("ly") and head.tag != "VBN") or token.lower in word_list(
-                "empty_adverbs"
-            )
+            return (
+                plain and token.lower.endswith("ly") and token.lower not in word_list("privative")
+            ) or token.lower in word_list("empty_adverbs")
         if site.label == "amod":
             joined = parse.tokens[site.last + 1].text == "," or parse.tokens[site.first - 1].text == ","
-            fixed = token.lower in word_list("privative") or bool(cues(parse, "quantifier")) or token.text[0].isupper()
+            fixed = token.lower in word_list("privative") or any(
+                cue.first.head == head.index for cue in cues(parse, "quantifier")
+            )
             fixed |= has_alternatives(token) or any(cue.first == token for cue in cues(parse, "polarity"))
-            return token.tag == "JJ" and head.pos == "NOUN" and not (joined or fixed or _is_defined(parse, head))
+            return (
+                token.tag in ("JJ", "VBN", "VBG")
+                and head.pos == "NOUN"
+                and not (joined or fixed or _is_defined(parse, head))
+            )
         closes = site.place == "end" or parse.tokens[site.last + 1].dep in ("cc", "prep", "punct")
         if site.label in ("prep", "advcl") and is_verb(head):
             complements = parse.children(head, "dobj", "attr", "acomp", "agent", "prep", "xcomp", "oprd")

@@ -11,7 +11,7 @@ from plainfuse.text.surface import Span, joined
 from plainfuse.text.tokens import Parse
 
 TARGETS = (
-    Target(14, 1.4, 0.05, {"substitute": 3.0, "split": 2.0, "delete": 1.0}),
+    Target(14, 1.4, 0.05, {"substitute": 3.0, "split": 3.0, "delete": 1.5}),
     Target(20, 1.5, 0.00, {"substitute": 2.0, "delete": -3}),  # words alone
     Target(14, 1.4, 0.03, {"substitute": 3.5, "split": 4.5, "delete": -3}),  # splits, and keeps everything
     Target(10, 1.3, 0.10, {"substitute": 4.0, "split": 0.0, "delete": 3.0}),  # deletes before it splits

@@ -45,10 +45,13 @@ class Site:
         return token.tag
 
 
-def sites(parse: Parse) -> list[Site]:
-    """The sites of a one-sentence parse, outer ones first. Any two are apart, or one is inside the other."""
+def sites(parse: Parse, dashes: bool = False) -> list[Site]:
+    """The sites of a one-sentence parse, outer ones first. Any two are apart, or one is inside the other.
+
+    Dashes are too rare to learn from. With `dashes`, they borrow the rules of brackets and of the semicolon.
+    """
     found: list[Site] = []
-    for site in (*_brackets(parse), *_semicolon(parse), *_subtrees(parse)):
+    for site in (*_brackets(parse), *_semicolon(parse, ";"), *(_dashes(parse) if dashes else ()), *_subtrees(parse)):
         if all(_nested(site, other) for other in found):
             found.append(site)
     return sorted(found, key=lambda site: (site.first, -site.last))
@@ -84,8 +87,20 @@ def _brackets(parse: Parse) -> Iterator[Site]:
                 )
 
 
-def _semicolon(parse: Parse) -> Iterator[Site]:
-    marks = [token for token in parse.tokens if token.text == ";" and token.index not in bracketed(parse)]
+def _dashes(parse: Parse) -> Iterator[Site]:
+    marks = [
+        token
+        for token in parse.tokens[1:-2]
+        if token.text in "–—" and token.gap and token.index not in bracketed(parse)
+    ]
+    if len(marks) == 2 and (first := marks[0].index) + 1 < (last := marks[1].index):
+        yield Site(marks[0], "brackets", first, last, (first + 1, last - 1), "", False, "middle")
+    elif len(marks) < 2:
+        yield from _semicolon(parse, "–—" if marks else ":")
+
+
+def _semicolon(parse: Parse, signs: str) -> Iterator[Site]:
+    marks = [token for token in parse.tokens if token.text in signs and token.index not in bracketed(parse)]
     if len(marks) == 1:
         at = marks[0].index
         verbs = [

@@ -2,9 +2,11 @@
 
 from plainfuse.grammar.licence import Licence
 from plainfuse.grammar.sites import Site
-from plainfuse.guards.clauses import SUBJECTS, finite_part, is_imperative, is_negated, is_verb
+from plainfuse.grammar.substitution import inflected
+from plainfuse.guards.clauses import SUBJECTS, finite_part, is_imperative, is_negated, is_past, is_verb
 from plainfuse.guards.cues import cues
 from plainfuse.guards.syntax import number_of
+from plainfuse.text.lexicon import word_list
 from plainfuse.text.thesaurus import is_person
 from plainfuse.text.tokens import Parse, Token
 
@@ -27,12 +29,22 @@ def opening(licence: Licence, site: Site, template: str) -> str | None:
     """The words to put before the site's body, or None if the template does not fit it."""
     parse, shape = licence.parse, site.shape(licence.parse)
     root, head = parse.roots[0], parse.tokens[site.token.head]
-    if site.place == "front" or cues(parse, "condition", "firm") or parse.text.endswith("?"):
+    if site.place == "front" or parse.text.endswith("?"):
         return None
+    if site.label != "relcl" and any(
+        cue.first.index < site.first or site.lead in ("and", "or") for cue in cues(parse, "condition", "firm")
+    ):
+        return None
+    if shape == "VBG":
+        return _result(parse, site) if template == "PRONOUN" else None
     if shape == "clause":
         return _before_a_clause(parse, site, template) if site.label == "semicolon" or head == root else None
     if site.label == "conj" and shape == "finite":
-        shared = parse.children(head, "aux", "auxpass") and not parse.children(site.token, "aux", "auxpass")
+        helpers = parse.children(head, "aux", "auxpass")
+        # After "was built ... and", "opened" may be a participle; "has" and "took a name" are not.
+        own_tense = site.token.tag != "VBD" or site.token.lemma == "be" or parse.children(site.token, "dobj", "attr")
+        modal = any(word.tag == "MD" or word.lemma == "do" for word in helpers)
+        shared = helpers and not parse.children(site.token, "aux", "auxpass") and (modal or not own_tense)
         free = (
             head == root
             and site.place == "end"
@@ -75,6 +87,18 @@ def _before_a_clause(parse: Parse, site: Site, template: str) -> str | None:
     if site.label == "conj" and len(parse.children(root, "conj")) > 1:
         return None
     return template.replace(" ,", ",")
+
+
+def _result(parse: Parse, site: Site) -> str | None:
+    """ "..., causing delays" becomes "This caused delays"."""
+    verb, root = site.token, parse.roots[0]
+    plain = (
+        site.set_off and site.place == "end" and site.body[0] == verb.index < site.body[1] and verb.head == root.index
+    )
+    certain = not (is_negated(parse, root) or any(word.tag == "MD" for word in parse.children(root, "aux")))
+    if plain and certain and verb.lemma in word_list("result_verbs") and not parse.children(verb, "conj"):
+        return f"this {inflected(verb.lemma, 'VBD' if is_past(parse) else 'VBZ')}"
+    return None
 
 
 def _is_description(parse: Parse, site: Site) -> bool:

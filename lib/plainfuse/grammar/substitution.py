@@ -7,10 +7,11 @@ from plainfuse.features.ngram_model import NgramModel
 from plainfuse.grammar.licence import Licence
 from plainfuse.grammar.patterns import is_by_lemma, phrase_patterns
 from plainfuse.grammar.rules import Grammar, Rule
-from plainfuse.text.tokens import Parse, Token, terms
+from plainfuse.text.spelling import article_before
+from plainfuse.text.tokens import Parse, terms
 
 _ALTERNATIVES = 2
-_WORSE_FIT = 1.0  # nats: how much less likely the trigram model may find a substitute's neighbours
+_WORSE_FIT = 2.0  # nats: how much less likely the trigram model may find a substitute's neighbours
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def _is_part_of_a_term(parse: Parse, first: int, last: int) -> bool:
 
 
 def _worded(parse: Parse, first: int, last: int, rule: Rule, model: NgramModel) -> Iterator[str]:
-    text = _inflected(rule.rewrite, parse.tokens[first]) if is_by_lemma(rule.pattern) else rule.rewrite
+    text = inflected(rule.rewrite, parse.tokens[first].tag) if is_by_lemma(rule.pattern) else rule.rewrite
     if not text or (is_by_lemma(rule.pattern) and rule.rewrite in parse.content_lemmas):  # it would say a word twice
         return
     left = parse.text[: parse.tokens[first].start]
@@ -55,14 +56,16 @@ def _worded(parse: Parse, first: int, last: int, rule: Rule, model: NgramModel) 
 
 
 def _misfit(model: NgramModel, left: tuple[str, ...], words: tuple[str, ...], right: tuple[str, ...]) -> float:
+    if left[-1:] in (("a",), ("an",)):
+        left = (*left[:-1], article_before(words[0]) or left[-1])
     return sum(model.losses([*left, *words, *right])[len(left) : -1])
 
 
-def _inflected(phrase: str, like: Token) -> str | None:
+def inflected(phrase: str, tag: str) -> str | None:
     from lemminflect import getInflection
 
     lemma, _, particle = phrase.partition(" ")
-    if like.pos == "ADV" or like.tag in ("NN", "JJ", "VB"):
+    if tag.startswith("RB") or tag in ("NN", "JJ", "VB"):
         return phrase
-    forms = getInflection(lemma, tag=like.tag, inflect_oov=False) if lemma != "be" else ()
+    forms = getInflection(lemma, tag=tag, inflect_oov=False) if lemma != "be" else ()
     return f"{forms[0]} {particle}".strip() if forms else None

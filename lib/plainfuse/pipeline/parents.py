@@ -1,6 +1,6 @@
 """The texts that candidates are made from and checked against: parsed, rid of junk, and mended."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -24,6 +24,11 @@ class Family:
     voters: list[str]
     sources: list[Parse]  # the source, and the same with the glossary's terms if that differs
     parses: dict[str, Parse]  # by text
+
+    def parse_together(self, texts: Iterable[str]) -> None:
+        """Parse now what will be needed, as one call costs about half as much as one for each."""
+        missing = sorted(set(texts) - self.parses.keys())
+        self.parses.update(zip(missing, parse(missing), strict=True))
 
     def guarded(self, candidate: Candidate, settings: Settings) -> Candidate:
         """The candidate, with the first objection to it unless it is true to one of the sources."""

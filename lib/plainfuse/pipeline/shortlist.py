@@ -71,15 +71,20 @@ def _pick(
     """Go down each region's ranking in turn, guarding only what is reached, and mark the first that pass."""
     budget = len(checked) + settings.shortlist.checked
 
-    def survivors(dial: float) -> Iterator[Candidate]:
+    def in_order(dial: float) -> list[Candidate]:
         weights, source = weights_at(cheap_ranker(settings), dial, settings), contenders[0].features
-        for each in sorted(contenders[1:], key=lambda each: (-score(weights, each.features, source), each.text)):
+        return sorted(contenders[1:], key=lambda each: (-score(weights, each.features, source), each.text))
+
+    def survivors(order: Sequence[Candidate]) -> Iterator[Candidate]:
+        for each in order:
             if each.text not in checked and len(checked) < budget:
                 checked[each.text] = kin.guarded(each, settings)
             if each.text in checked and not checked[each.text].stopped:
                 yield checked[each.text]
 
-    rankings = [survivors(dial) for dial in REGIONS]
+    orders = list(map(in_order, REGIONS))
+    kin.parse_together(each.text for order in orders for each in order[: settings.shortlist.size])
+    rankings = list(map(survivors, orders))
     for _ in range(settings.shortlist.size):
         for ranking in rankings:
             if survivor := next(ranking, None):

@@ -28,11 +28,16 @@ class Ranker(BaseModel):
 
     def at(self, dial: float) -> dict[str, float]:
         """The weights at any setting: between two trained ones they are blended."""
-        shares = [float(np.interp(dial, self.dials, row)) for row in np.eye(len(self.dials))]
+        shares = _shares(dial, self.dials)
         return {
             name: sum(share * weight for share, weight in zip(shares, weights, strict=True))
             for name, weights in self.weights.items()
         }
+
+
+@cache
+def _shares(dial: float, dials: tuple[float, ...]) -> list[float]:
+    return [float(np.interp(dial, dials, row)) for row in np.eye(len(dials))]
 
 
 def contributions(
