@@ -12,7 +12,7 @@ from plainfuse.settings import Settings
 from plainfuse.text import readability
 
 # The weights of h_w and h_sy to try. The first that reaches the grade is used, so little is changed in vain.
-PRESSURES = (0.0, 0.05, 0.15, 0.4, 1.0, 4.0)
+PRESSURES = (0.0, 0.05, 0.15, 0.4, 1.0, 10.0)
 _WORDING = 0.3  # what g + h counts beside salience
 
 

@@ -16,6 +16,7 @@ from plainfuse.guards.verbatim import ADDRESS, MARKUP
 from plainfuse.settings import Settings
 from plainfuse.text.glossary import term_pattern
 from plainfuse.text.lexicon import word_list
+from plainfuse.text.thesaurus import antonyms
 from plainfuse.text.tokens import Parse, Token
 
 _QUOTED = re.compile(r'"[^"]*(?:"|$)|“[^”]*(?:”|$)|^[^“]*”|(?<!\w)[‘\'].*?[’\'](?!\w)')
@@ -101,8 +102,12 @@ class Licence:
         following = parse.tokens[min(site.last + 1, len(parse.tokens) - 1)]
         if site.label == "appos":  # the parser takes many a list for one
             listed = following.dep in ("cc", "conj", "appos") or parse.children(site.token, "conj", "cc")
-            dated = head.pos == "NUM" or head.lemma in CALENDAR
+            dated = head.pos == "NUM" or bool(parse.children(head, "nummod")) or head.lemma in CALENDAR
             return not listed and not dated and not (head.pos != "PROPN" and site.token.pos == "PROPN")
+        if site.label == "advcl" and not site.lead and site.shape(parse) in ("clause", "finite"):
+            return False  # a main clause that the parser took for an aside
+        if site.place == "front" and site.label == "prep" and not is_past(parse) and site.last > 2:
+            return False  # "In France, ..." limits a general claim
         if site.place == "front":  # what follows must not point back into it
             later = parse.tokens[site.last + 1 :]
             pointer = any(
@@ -140,7 +145,11 @@ class Licence:
     def _is_optional(self, site: Site, head: Token) -> bool:
         parse, token = self.parse, site.token
         if site.label == "advmod":
-            if head.pos == "NUM" or parse.tokens[site.last + 1 - len(parse.tokens)].pos in ("NUM", "SYM"):
+            if (
+                parse.tokens[site.first - 1].text == ","
+                or head.pos == "NUM"
+                or parse.tokens[site.last + 1 - len(parse.tokens)].pos in ("NUM", "SYM")
+            ):
                 return False
             plain = token.tag == "RB" and site.first == site.last and head.lemma != "be"
             return (
@@ -152,6 +161,13 @@ class Licence:
                 cue.first.head == head.index for cue in cues(parse, "quantifier")
             )
             fixed |= has_alternatives(token) or any(cue.first == token for cue in cues(parse, "polarity"))
+            # An adjective with an opposite, or on a noun that comes twice, is there to tell two things apart.
+            contrasts = (antonyms(token.lemma) and head.dep != "attr") or parse.content_lemmas[head.lemma] > 1
+            fixed |= (
+                bool(contrasts)
+                or not token.lower.replace("-", "").isalpha()
+                or parse.tokens[site.first - 2].lower == "such"
+            )
             return (
                 token.tag in ("JJ", "VBN", "VBG")
                 and head.pos == "NOUN"
@@ -167,7 +183,8 @@ class Licence:
                 or (has_object and site.lead in ("for", "with", "by"))
                 or (site.label == "advcl" and site.place == "end" and is_past(parse))
             )
-            return filled and adjunct and closes and head.lemma not in word_list("placing_verbs")
+            general = not is_past(parse) and not parse.children(head, "attr")  # "It is illegal [in France]"
+            return not general and filled and adjunct and closes and head.lemma not in word_list("placing_verbs")
         if head.pos not in ("NOUN", "PROPN") or not closes or _is_defined(parse, head):
             return False
         # After "a" or a name, a noun stands well alone; "the city [that ...]" does not.
@@ -178,7 +195,14 @@ class Licence:
                 whole and (site.lead in word_list("adjunct_leads") or site.lead in ("from", "with", "by"))
             )
         light = head.lemma in word_list("light_nouns")
-        return site.label in ("relcl", "acl") and whole and not light and "the" not in articles and token.tag != "VB"
+        return (
+            site.place == "end"
+            and site.label in ("relcl", "acl")
+            and whole
+            and not light
+            and "the" not in articles
+            and token.tag != "VB"
+        )
 
 
 def _is_defined(parse: Parse, noun: Token) -> bool:

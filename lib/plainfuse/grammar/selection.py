@@ -28,6 +28,8 @@ def is_sound(rule: Rule) -> bool:
     if thesaurus.are_opposite(old[0], new[0]):
         return False
     if len(new) == 1 and thesaurus.are_synonyms(old[0], new[0]):
+        if "/NOUN" in rule.pattern and rule.sources < 3:  # nouns change most with their subject
+            return rule.score >= 0.2
         return rule.score >= {1: 0.16, 2: 0.08}.get(rule.sources, 0.05)
     general = "/NOUN" not in rule.pattern or new[0] in thesaurus.broader(old[0])
     return general and ((rule.sources >= 7 and rule.score >= 0.06) or (rule.sources >= 3 and rule.score >= 0.15))

@@ -51,8 +51,7 @@ def opening(licence: Licence, site: Site, template: str) -> str | None:
             and not (shared or is_negated(parse, head) or is_imperative(parse, head))
         )
         links = [link for link in _LINKS.get(site.lead, ()) if template.startswith(link)] if free else []
-        verb_first = all(is_verb(word) or word.pos == "ADV" for word in parse.tokens[site.body[0] : site.token.index])
-        if links and verb_first and licence.stands_alone(site) and len(parse.children(head, "conj")) == 1:
+        if links and licence.stands_alone(site) and len(parse.children(head, "conj")) == 1:
             words = _filled(parse, site, template.removeprefix(links[0]).split(), _subject(parse), needs_verb=False)
             return words and f"{links[0].replace(' ,', ',')} {words}".strip()
         return None
@@ -132,7 +131,12 @@ def _filled(parse: Parse, site: Site, words: list[str], noun: Token | None, need
     if noun is None or not words or words[1:] not in ([["is"], ["was"]] if needs_verb else [[]]):
         return None
     plural = number_of(parse, noun) == "many" or bool(parse.children(noun, "conj")) or noun.tag == "NNPS"
+    plural |= noun == _subject(parse) and finite_part(parse, parse.roots[0]).lower in ("are", "were")
     verb = finite_part(parse, site.token)
+    if not needs_verb and not all(
+        is_verb(word) or word.pos == "ADV" for word in parse.tokens[site.body[0] : verb.index]
+    ):
+        return None
     if not needs_verb and (
         verb.tag == "VBZ" or verb.lower == "was" if plural else verb.tag == "VBP" or verb.lower == "were"
     ):

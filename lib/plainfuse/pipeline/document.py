@@ -14,13 +14,15 @@ from plainfuse.pipeline.judge import entailed
 from plainfuse.pipeline.propose import whole
 from plainfuse.pipeline.records import Candidate, Outcome, Passage, Result, Work
 from plainfuse.pipeline.results import origin_of, why_unchanged
-from plainfuse.settings import Settings
+from plainfuse.settings import Settings, with_changes
 from plainfuse.text.readability import count
 
 PART = 200  # pieces chosen together: a longer document is edited in parts, each with its share of the budget
 
 
 def simplify_document(work: Work, settings: Settings) -> Work:
+    if settings.documents.grade is not None:  # the wording with the lowest grade need not be one that ranks high
+        settings = with_changes(settings, {"shortlist.size": settings.shortlist.checked})
     text, layout = work.source, blocks(work.source)
     pieces = [piece for block in layout for piece in block.pieces]
     prose = [piece for piece in pieces if piece.kind in ("sentence", "quotation")]
