@@ -111,7 +111,7 @@ def main(data: Path, split: str, profiles: Sequence[str], folder: Path | None, c
         for at, dial in enumerate(DIALS):
             report(f"{profile}, simplicity {dial}", four, [[levels[at] for levels in one] for one in runs])
         variants = [("no fusion", 4, {"candidates": "rewrites"}), ("two rewrites", 2, {}), ("one rewrite", 1, {})]
-        for label, given, more in variants if split == "test" else ():
+        for label, given, more in variants if split == "test" and profile == "fast" else ():
             runs = [run(items, folder, profile, **more, **changes) for items in draws(given)]
             report(f"{profile}, {label}", draws(given), [[levels[0] for levels in one] for one in runs])
 

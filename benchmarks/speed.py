@@ -1,6 +1,7 @@
 """Sentences a second through the whole Spark job, once warm: python -m benchmarks.speed DATA [--output DIR]
 
-The baseline is the same core code in bare processes, one a core, with no Spark and no tables.
+The baseline is the same core code in bare processes, one a core, with no Spark and no tables, on every fourth
+sentence.
 """
 
 import argparse
@@ -16,7 +17,7 @@ from benchmarks.quality import results
 from benchmarks.workers import each
 from plainfuse.spark.session import session
 
-SENTENCES = {"fast": 2000, "best": 200}
+SENTENCES = {"fast": 2000, "best": 160}
 
 
 def job(items: Sequence[Item], output: str, settings: plainfuse.Settings) -> dict:
@@ -35,8 +36,7 @@ def main(data: Path, output: str, profiles: Sequence[str]) -> None:
         in_spark = len(items) / (time.perf_counter() - started)
         each(results, warm_up, repeat(settings), remember=False)
         started = time.perf_counter()
-        each(results, items, repeat(settings), remember=False)
-        bare = len(items) / (time.perf_counter() - started)
+        bare = len(each(results, items[::4], repeat(settings), remember=False)) / (time.perf_counter() - started)
         steps = ", ".join(f"{step} {seconds:.0f}" for step, seconds in run["seconds"].items())
         print(f"{profile}: {in_spark:.1f} a second in Spark, {bare:.1f} bare; {len(items)} sentences; seconds: {steps}")
 

@@ -70,10 +70,10 @@ class Documents(_Group):
 
 class Shortlist(_Group):
     scored: int = Field(
-        default=30, gt=0, description="Fusions that get features: those that agree most with the rewrites."
+        default=16, gt=0, description="Fusions that get features: those that agree most with the rewrites."
     )
     checked: int = Field(default=12, gt=0, description="Of those, how many may be parsed and shown to the guards.")
-    size: int = Field(default=3, gt=0, description="Candidates passed to the judge from each region of the dial.")
+    size: int = Field(default=2, gt=0, description="Candidates passed to the judge from each region of the dial.")
 
 
 class Guards(_Group):

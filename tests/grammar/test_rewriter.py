@@ -3,6 +3,8 @@ import re
 from pathlib import Path
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from plainfuse import Settings
 from plainfuse.grammar.rewriter import proposals
@@ -75,3 +77,13 @@ def test_the_grammar_springs_no_trap(profile):
         for text in (result.simplification for result in simplify_text(trap["source"], [], settings).results):
             assert all(re.search(pattern, text, re.I) for pattern in trap["keep"]), text
             assert not any(re.search(pattern, text, re.I) for pattern in trap["forbid"]), text
+
+
+WORDS = ["the", "old", "town", "was", "built", "in", "1850", ",", "and", "which", "(", ")", ";", "–", "rich", "it", "."]
+
+
+@given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=14).map(" ".join))
+@example("The town grew into a port rich")
+def test_any_words_in_any_order_get_an_answer(text):
+    (result,) = simplify_text(text, [], Settings(profile="fast", simplicity=1)).results
+    assert result.changed == (result.simplification != text)

@@ -94,12 +94,12 @@ class Licence:
         complements = self.parse.children(head, "dobj", "attr", "acomp", "prep", "xcomp", "ccomp", "agent", "oprd")
         return (
             any(head.index < word.index < site.first for word in complements)
-            and self.parse.tokens[site.first - 1].pos != "ADP"
+            and self.parse.at(site.first - 1).pos != "ADP"
         )
 
     def _is_whole_aside(self, site: Site, head: Token) -> bool:
         parse = self.parse
-        following = parse.tokens[min(site.last + 1, len(parse.tokens) - 1)]
+        following = parse.at(site.last + 1)
         if site.label == "appos":  # the parser takes many a list for one
             listed = following.dep in ("cc", "conj", "appos") or parse.children(site.token, "conj", "cc")
             dated = head.pos == "NUM" or bool(parse.children(head, "nummod")) or head.lemma in CALENDAR
@@ -146,9 +146,9 @@ class Licence:
         parse, token = self.parse, site.token
         if site.label == "advmod":
             if (
-                parse.tokens[site.first - 1].text == ","
+                parse.at(site.first - 1).text == ","
                 or head.pos == "NUM"
-                or parse.tokens[site.last + 1 - len(parse.tokens)].pos in ("NUM", "SYM")
+                or parse.at(site.last + 1).pos in ("NUM", "SYM")
             ):
                 return False
             plain = token.tag == "RB" and site.first == site.last and head.lemma != "be"
@@ -156,7 +156,7 @@ class Licence:
                 plain and token.lower.endswith("ly") and token.lower not in word_list("privative")
             ) or token.lower in word_list("empty_adverbs")
         if site.label == "amod":
-            joined = parse.tokens[site.last + 1].text == "," or parse.tokens[site.first - 1].text == ","
+            joined = parse.at(site.last + 1).text == "," or parse.at(site.first - 1).text == ","
             fixed = token.lower in word_list("privative") or any(
                 cue.first.head == head.index for cue in cues(parse, "quantifier")
             )
@@ -166,14 +166,14 @@ class Licence:
             fixed |= (
                 bool(contrasts)
                 or not token.lower.replace("-", "").isalpha()
-                or parse.tokens[site.first - 2].lower == "such"
+                or parse.at(site.first - 2).lower == "such"
             )
             return (
                 token.tag in ("JJ", "VBN", "VBG")
                 and head.pos == "NOUN"
                 and not (joined or fixed or _is_defined(parse, head))
             )
-        closes = site.place == "end" or parse.tokens[site.last + 1].dep in ("cc", "prep", "punct")
+        closes = site.place == "end" or parse.at(site.last + 1).dep in ("cc", "prep", "punct")
         if site.label in ("prep", "advcl") and is_verb(head):
             complements = parse.children(head, "dobj", "attr", "acomp", "agent", "prep", "xcomp", "oprd")
             filled = any(head.index < word.index < site.first for word in complements)

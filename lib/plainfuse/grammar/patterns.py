@@ -60,7 +60,7 @@ def is_by_lemma(pattern: str) -> bool:
 
 
 def _frame(parse: Parse, token: Token) -> str:
-    following = parse.tokens[min(token.index + 1, len(parse.tokens) - 1)]
+    following = parse.at(token.index + 1)
     governs = following.head == token.index and following.dep in ("prep", "prt", "agent", "dative")
     word = f" +{following.lower}" if governs or following.lower in ("to", "that", "of") else ""
     # These say where, when or by whom, and go with any verb in the passive and any noun.

@@ -78,7 +78,7 @@ def _before_a_clause(parse: Parse, site: Site, template: str) -> str | None:
             or cues(parse, "modality")
             or cues(parse, "hedge", "firm")
         )
-        return None if hedged or parse.tokens[site.first - 1].pos == "ADV" else template.replace("PRONOUN", "this")
+        return None if hedged or parse.at(site.first - 1).pos == "ADV" else template.replace("PRONOUN", "this")
     if (site.label == "advcl" and not (site.set_off and site.lead)) or (
         parse.children(root, "ccomp") and site.label != "semicolon"
     ):
@@ -102,7 +102,7 @@ def _result(parse: Parse, site: Site) -> str | None:
 
 def _is_description(parse: Parse, site: Site) -> bool:
     """An apposition such as "York, a city in England,", and no item of a list."""
-    following = parse.tokens[min(site.last + 1, len(parse.tokens) - 1)]
+    following = parse.at(site.last + 1)
     article = parse.tokens[site.body[0]].lower in ("a", "an", "the")
     return site.label == "appos" and article and not parse.children(site.token, "conj", "cc") and following.dep != "cc"
 

@@ -71,7 +71,7 @@ def in_aside(parse: Parse, token: Token) -> bool:
     for word in (token, *parse.ancestors(token)):
         remark = word.dep in _ASIDES or word.lower in ("including", "with", "compared", "up", "down", "equivalent")
         remark |= word.dep == "advcl" and word.tag in ("VBG", "VBN") and not parse.children(word, "mark")
-        if remark and (first := parse.subtree(word)[0].index) and parse.tokens[first - 1].text in (",", "-", "–", "—"):
+        if remark and (first := parse.subtree(word)[0].index) and parse.at(first - 1).text in (",", "-", "–", "—"):
             return True
     return False
 

@@ -129,7 +129,7 @@ def _described(parse: Parse, value: float | str, start: int, end: int) -> Quanti
 
 def _bound(parse: Parse, first: int, last: int, is_date: bool, unit: str | None) -> str | None:
     filler = {"the", "a", "an", "age", "aged", "of", "be", "total", *CALENDAR}
-    while first and parse.tokens[first - 1].lemma in filler and not _cue_ending_at(parse, first - 1):
+    while first and parse.at(first - 1).lemma in filler and not _cue_ending_at(parse, first - 1):
         first -= 1
     found = [cue for cue in cues(parse, "bound_after") if last < cue.first.index <= last + 4]
     found = [cue for cue in found if not any(t.tag == "CD" for t in parse.tokens[last + 1 : cue.first.index])]

@@ -22,8 +22,7 @@ def order(case: Case) -> Reason | None:
     if reason := _reversed("order", before, now):
         return reason
     looks_back = any(
-        cue.phrase == "before"
-        and case.candidate.tokens[cue.last.index + 1 - len(case.candidate.tokens)].lower in ("that", "this")
+        cue.phrase == "before" and case.candidate.at(cue.last.index + 1).lower in ("that", "this")
         for cue in cues(case.candidate, "order")
     )
     if (
@@ -108,7 +107,7 @@ def _comparisons(parse: Parse) -> list[Relation]:
         words = [
             cue for cue in cues(parse, "amount") if cue.first.index < than.index and cue.first.sentence == than.sentence
         ]
-        if words and parse.tokens[than.index + 1].pos not in ("NUM", "SYM"):  # a number's bound has its own guard
+        if words and parse.at(than.index + 1).pos not in ("NUM", "SYM"):  # a number's bound has its own guard
             inside = []
             for token in parse.tokens[than.index + 1 :]:
                 if token.text in ",.;":

@@ -130,7 +130,5 @@ def _joined(parse: Parse) -> dict[frozenset[str], str]:
             first = parse.tokens[token.head]
             for second in parse.children(first, "conj"):
                 found[frozenset({first.stem, second.stem})] = token.lower
-            found[frozenset({f"{parse.tokens[token.index - 1].stem} {parse.tokens[token.index + 1].stem}"})] = (
-                token.lower
-            )
+            found[frozenset({f"{parse.at(token.index - 1).stem} {parse.at(token.index + 1).stem}"})] = token.lower
     return found

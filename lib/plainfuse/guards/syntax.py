@@ -126,7 +126,7 @@ def _is_bare(parse: Parse, noun: Token) -> bool:
     common = noun.tag == "NN" or (noun.tag == "NNP" and is_word(noun.lower) and bool(parse.children(noun, "compound")))
     in_a_phrase = noun.dep in ("pobj", "dobj", "nsubj", "nsubjpass", "attr") and parse.tokens[noun.head].lower != "as"
     first = parse.subtree(noun)[0]
-    marked = parse.children(noun, "det", "poss", "nummod") or parse.tokens[first.index - 1].tag in ("DT", "PRP$", "POS")
+    marked = parse.children(noun, "det", "poss", "nummod") or parse.at(first.index - 1).tag in ("DT", "PRP$", "POS")
     return (
         common and in_a_phrase and not marked and first.tag != "DT" and noun.lower not in word_list("article_optional")
     )

@@ -6,7 +6,9 @@ from functools import cache
 from typing import Any
 
 from plainfuse.models.resolver import parser_folder
+from plainfuse.text.lexicon import is_content
 from plainfuse.text.sentences import sentence_spans
+from plainfuse.text.thesaurus import stem
 from plainfuse.text.tokens import Parse, Token
 
 _CONTRACTED = {"n't": "not", "n’t": "not", "ca": "can", "wo": "will", "'ll": "will", "’ll": "will"}
@@ -44,19 +46,22 @@ def _convert(text: str, doc: Any) -> Parse:
     for token in doc:
         start = text.index(token.text, end)
         sentence += bool(token.is_sent_start)
+        lower, lemma = token.lower_.replace("’", "'"), _CONTRACTED.get(token.lower_, token.lemma_.lower())
         tokens.append(
             Token(
                 index=token.i,
                 start=start,
                 gap=text[end:start],
                 text=token.text,
-                lower=token.lower_.replace("’", "'"),
-                lemma=_CONTRACTED.get(token.lower_, token.lemma_.lower()),
+                lower=lower,
+                lemma=lemma,
                 pos=token.pos_,
                 tag=token.tag_,
                 dep=token.dep_,
                 head=token.head.i,
                 sentence=sentence,
+                stem=stem(lemma),
+                is_content=is_content(lower),
             )
         )
         end = tokens[-1].end

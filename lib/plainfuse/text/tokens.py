@@ -17,7 +17,7 @@ def terms(text: str) -> tuple[str, ...]:
     return tuple(_TERM.findall(text.lower().replace("’", "'")))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)  # a token is itself alone, which also makes comparing quick
 class Token:
     index: int
     start: int  # offset in the text
@@ -30,29 +30,23 @@ class Token:
     dep: str
     head: int  # a root is its own head
     sentence: int
-
-    @property
-    def stem(self) -> str:
-        return stem(self.lemma)
-
-    @property
-    def is_content(self) -> bool:
-        return is_content(self.lower)
+    stem: str  # of the lemma
+    is_content: bool
 
     @property
     def end(self) -> int:
         return self.start + len(self.text)
 
 
-@dataclass(frozen=True)
+_BLANK = Token(-1, 0, "", "∅", "", "", "", "", "", -1, -1, "", False)
+
+
+@dataclass(frozen=True, eq=False)
 class Parse:
     """One or more sentences and their dependency trees."""
 
     text: str
     tokens: tuple[Token, ...]
-
-    def __hash__(self) -> int:
-        return hash(self.text)
 
     @cached_property
     def content_lemmas(self) -> Counter[str]:
@@ -66,6 +60,10 @@ class Parse:
     def has(self, token: Token) -> bool:
         """Whether a token of another text occurs here, in any form."""
         return token.stem in self.stems or stem(token.lower) in self.stems
+
+    def at(self, index: int) -> Token:
+        """The token at an index. Beyond either end there is a blank one, so a neighbour can always be asked for."""
+        return self.tokens[index] if 0 <= index < len(self.tokens) else _BLANK
 
     def words(self, first: int, last: int) -> str:
         return self.text[self.tokens[first].start : self.tokens[last].end]
