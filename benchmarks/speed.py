@@ -38,7 +38,10 @@ def main(data: Path, output: str, profiles: Sequence[str]) -> None:
         started = time.perf_counter()
         bare = len(each(results, items[::4], repeat(settings), remember=False)) / (time.perf_counter() - started)
         steps = ", ".join(f"{step} {seconds:.0f}" for step, seconds in run["seconds"].items())
-        print(f"{profile}: {in_spark:.1f} a second in Spark, {bare:.1f} bare; {len(items)} sentences; seconds: {steps}")
+        print(
+            f"{profile}: {in_spark:.1f} a second in Spark, {bare:.1f} bare; {len(items)} sentences; seconds: {steps}",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -89,4 +89,4 @@ def test_a_row_that_raises_carries_its_error_and_stops_no_other(fast):
     def broken(work: Work, settings):
         return 1 / 0
 
-    assert json.loads(_advance('{"source": "a"}', broken, fast))["error"].startswith("broken: ZeroDivisionError")
+    assert json.loads(_advance('{"source": "a"}', [broken], fast))["error"].startswith("broken: ZeroDivisionError")
