@@ -29,6 +29,11 @@ class Change:
     def edits(self) -> list[Edits]:
         return self.ballot.edits(self.after.terms)
 
+    @property
+    def by_grammar_alone(self) -> bool:
+        """Where there are rewrites, their votes judge the grammar's edits, and its own confidence does not count."""
+        return self.origin == "grammar" and not self.ballot.voters
+
     @cached_property
     def size(self) -> int:
         """What counts are divided by. The constant keeps one word of a very short source from weighing too much."""
@@ -98,7 +103,7 @@ def is_fusion(change: Change) -> float:
 
 @feature
 def is_grammar(change: Change) -> float:
-    return change.origin == "grammar"
+    return change.by_grammar_alone
 
 
 # Agreement with the rewrites: all 0 where there are none.
@@ -264,7 +269,7 @@ def familiar_joins(change: Change) -> float:
 
 
 def _given(name: str) -> Callable[[Change], float]:
-    return lambda change: change.given.get(name, 0.0)
+    return lambda change: change.given.get(name, 0.0) if change.by_grammar_alone else 0.0
 
 
 FEATURES |= {
@@ -281,7 +286,7 @@ def _if_voted(measure: Callable[[Change], float]) -> Callable[[Change], float]:
 
 
 def _if_grammar(measure: Callable[[Change], float]) -> Callable[[Change], float]:
-    return lambda change: measure(change) if change.origin == "grammar" else 0.0
+    return lambda change: measure(change) if change.by_grammar_alone else 0.0
 
 
 FEATURES |= {
