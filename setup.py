@@ -35,10 +35,21 @@ setup(
         "pydantic>=2.10",
         "openpyxl>=3.1",
         "rich>=14",
+        "psutil>=6",
     ],
     extras_require={
         "gpu": ["tensorflow[and-cuda]"],
-        "dev": ["pytest", "hypothesis", "ruff", "mypy", "import-linter", "deltalake"],
+        "connect": ["pyspark[connect]"],
+        "dev": [
+            "pyspark[connect]",
+            "pytest",
+            "pytest-xdist",
+            "hypothesis",
+            "ruff",
+            "mypy",
+            "import-linter",
+            "deltalake",
+        ],
     },
     entry_points={"console_scripts": ["plainfuse=plainfuse.cli:main"]},
 )

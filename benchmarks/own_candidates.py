@@ -18,24 +18,25 @@ from benchmarks.workers import each
 from plainfuse.evaluation.sari import Counts, sari_counts
 from plainfuse.features.cheap import Describer
 from plainfuse.features.ngram_model import load_ngrams
-from plainfuse.pipeline.parents import family
+from plainfuse.pipeline.parents import Family, family
 from plainfuse.pipeline.propose import propose
 from plainfuse.pipeline.records import Candidate, Work
 from plainfuse.pipeline.shortlist import fusions
 from plainfuse.ranking.pairs import Rating
+from plainfuse.ranking.ranker import Crowd
 from plainfuse.settings import Settings
 from plainfuse.text.readability import count
+from plainfuse.text.sentences import sentences
 
 
-def candidates(item: Item, with_grammar: bool) -> list[Candidate]:
-    """The source, the rewrites, the four fusions that agree most with them, and three others; or the grammar's."""
-    settings = Settings() if with_grammar else Settings(candidates="rewrites,fusion")
+def candidates(item: Item, settings: Settings) -> tuple[Family, list[Candidate]]:
+    """The source, and what the guards pass of the parents, the eight fusions that agree most and four others."""
     kin = family(propose(Work(item.source, item.rewrites), settings).passages[0].candidates, settings)
-    parents = [each for each in kin.proposed if each.origin != "fusion"]
-    if not item.rewrites:
-        return [parents[0], *random.Random(item.source).sample(parents[1:], min(8, len(parents[1:])))]
-    fused = fusions(kin, Describer(item.source, kin.voters, load_ngrams(settings.models.ngrams)), settings)
-    return [*parents, *fused[:4], *random.Random(item.source).sample(fused[4:], min(3, len(fused[4:])))]
+    describe = Describer(item.source, kin.voters, load_ngrams(settings.models.ngrams))
+    fused = fusions(kin, describe, settings) if kin.voters else []
+    found = [*kin.proposed[1:], *fused[:8], *random.Random(item.source).sample(fused[8:], min(4, len(fused[8:])))]
+    kin.parse_together(one.text for one in found)
+    return kin, [kin.proposed[0], *(one for one in found if not kin.guarded(one, settings).stopped)]
 
 
 def damaged(text: str, chance: random.Random) -> str:
@@ -57,8 +58,8 @@ def sari_slope(items: Sequence[Item]) -> Counts:
     return 100 / correct.size * np.stack([2 / (done + should), against, np.zeros_like(against)], axis=-1)
 
 
-def judged(item: Item, slope: Counts, with_grammar: bool) -> Group:
-    proposed = candidates(item, with_grammar)
+def judged(item: Item, slope: Counts, settings: Settings) -> Group:
+    kin, proposed = candidates(item, settings)
     found, given = [(each.text, each.origin) for each in proposed], {each.text: each.features for each in proposed}
     gains = np.array([(slope * sari_counts(item.source, text, item.references)).sum() for text, _ in found])
     overall = np.clip(50 + gains - gains.mean(), 0, 100)
@@ -68,20 +69,30 @@ def judged(item: Item, slope: Counts, with_grammar: bool) -> Group:
         adequacy = 4.3 - 3 * describe(text, origin, ["lost_content"])["lost_content"]
         simplicity = (score - 50) / 50 + 0.2 * (count(item.source).grade - count(text).grade)
         ratings.append(Rating(text, origin, adequacy, max(-2, min(2, simplicity)), score, given[text]))
-    chance = random.Random(item.source)
-    text, origin = chance.choice(found[1:] or found)
-    if item.rewrites and (broken := damaged(text, chance)) not in dict(found):
-        ratings.append(Rating(broken, "rewrite" if origin == "source" else origin, 1.5, -1.5, float(overall.min())))
-    return Group("own", item.source, tuple(ratings), tuple(text for text, origin in found if origin == "rewrite"))
+    return Group(kin.crowd, item.source, tuple(ratings), tuple(kin.voters))
 
 
-def own_groups(data: Path) -> list[Group]:
-    """Four rewrites of each training sentence; one or two of some; and none of those that the grammar has not seen."""
+def with_damage(group: Group) -> Group:
+    """One candidate beside a damaged copy. Beside all the others, its faults would be blamed on its good edits."""
+    chance = random.Random(group.source)
+    whole = chance.choice(group.ratings)
+    origin = "rewrite" if whole.origin == "source" else whole.origin
+    broken = Rating(damaged(whole.text, chance), origin, 1.5, -1.5, (whole.overall or 0) - 5)
+    return replace(group, ratings=(whole, broken))
+
+
+def own_groups(data: Path, crowd: Crowd) -> list[Group]:
+    """The grammar and the rewriter propose only for sentences that they did not learn from."""
     items = asset(data, "valid", given=4)[TRAINING]
-    fewer = [replace(item, rewrites=item.rewrites[: 1 + number % 2]) for number, item in enumerate(items[:400])]
-    bare = [replace(item, rewrites=()) for item in items[AFTER_GRAMMAR]]
-    slope = repeat(sari_slope(items))
-    return [
-        *each(judged, [*items[GRAMMAR], *fewer], slope, repeat(False)),
-        *each(judged, [*items[AFTER_GRAMMAR], *bare], slope, repeat(True)),
-    ]
+    slope, with_grammar = repeat(sari_slope(items)), repeat(Settings(profile="fast"))
+    if crowd == "rewrites":
+        fewer = [replace(item, rewrites=item.rewrites[: 1 + number % 2]) for number, item in enumerate(items[:300])]
+        without = repeat(Settings(profile="fast", candidates="rewrites,fusion"))
+        groups = each(judged, [*fewer, *items[GRAMMAR][300:]], slope, without)
+        groups += each(judged, items[AFTER_GRAMMAR], slope, with_grammar)
+    else:
+        bare = [item for item in asset(data, "valid")[AFTER_GRAMMAR] if len(sentences(item.source)) == 1]
+        slope = repeat(sari_slope([replace(item, rewrites=item.references) for item in bare]))
+        groups = each(judged, bare, slope, repeat(Settings()) if crowd == "model" else with_grammar)
+    groups = [group for group in groups if group.set == crowd]
+    return [*groups, *(with_damage(group) for group in groups[::8] if group.rewrites)]

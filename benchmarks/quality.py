@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.corpora import TUNING, Item, asset, fold, lines
-from benchmarks.rebuild_rankers import NAMES, Example, examples, train
+from benchmarks.rebuild_rankers import Example, rated, shipped_own_weights, train
 from benchmarks.workers import each
 from plainfuse.evaluation.metrics import Scores, evaluate
 from plainfuse.features.agreement import Ballot
@@ -33,7 +33,8 @@ FOLDS = range(5)
 def cross_fit(data: Path, folder: Path) -> None:
     for profile in PROFILE_FEATURES:
         for number in FOLDS:
-            (folder / f"{profile}-{number}").write_text(train(examples(data), profile, number).model_dump_json())
+            ranker = train(data, shipped_own_weights(), profile, number)
+            (folder / f"{profile}-{number}").write_text(ranker.model_dump_json())
 
 
 def results(item: Item, settings: Settings) -> tuple[Result, ...]:
@@ -74,7 +75,7 @@ def pairwise_accuracy(found: Sequence[Example], folder: Path, profile: str, name
     right = []
     for one in (one for one in found if one.group.set == name):
         weights = load_ranker(f"{folder}/{profile}-{fold(one.group.source)}").at(0.5)
-        scores = one.features @ np.array([weights.get(feature, 0) for feature in NAMES])
+        scores = one.matrix(list(weights)) @ np.array(list(weights.values()))
         ours = {rating.text: score for rating, score in zip(one.ratings, scores, strict=True)}
         theirs = {r.text: utility(r, 0.5) if r.overall is None else r.overall for r in one.group.ratings}
         right += [
@@ -97,9 +98,7 @@ def main(data: Path, split: str, profiles: Sequence[str], folder: Path | None, c
         print(f"SARI of the copy: {scored(whole, [item.source for item in whole]).sari:.2f}")
         print(f"SARI of ACCESS: {scored(whole, lines(data / 'system-outputs/asset-turkcorpus-test/ACCESS')).sari:.2f}")
         for name in ("simpeval_past", "ratings-structural", "simplikert_2022"):
-            figures = (
-                f"{profile} {pairwise_accuracy(examples(data), folder, profile, name):.3f}" for profile in profiles
-            )
+            figures = (f"{profile} {pairwise_accuracy(rated(data), folder, profile, name):.3f}" for profile in profiles)
             print(f"Pairwise accuracy on {name}:", *figures)
     print("| system | SARI | grade | unchanged | fusions |")
     four = draws(4)

@@ -8,40 +8,40 @@ import json
 import random
 import sys
 from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 
 from benchmarks.corpora import READING, asset, lines
 from benchmarks.quality import run, scored
+from benchmarks.rewriter import bare_output, other_systems, with_other_systems
+from benchmarks.workers import each
 
 
 def write_sheet(data: Path, folder: Path) -> None:
-    items = asset(data, "valid", given=4)[READING][:100]
-    bare = [replace(item, rewrites=()) for item in items]
+    items = asset(data, "valid", given=4)[READING][100:]
+    bare, combined = [replace(item, rewrites=()) for item in items], with_other_systems(data)[:100]
     runs = {
-        "default": run(items, None, "best"),
-        "guards.lone_phrases=12": run(items, None, "best", **{"guards.lone_phrases": 12}),
-        "grammar alone": run(bare, None, "best"),
+        "default, four rewrites": (items, run(items, None, "best")),
+        "the same with `guards.caution=1`": (items, run(items, None, "best", **{"guards.caution": 1})),
+        "default, no rewrites": (bare, run(bare, None, "best")),
+        "the grammar alone": (bare, run(bare, None, "best", candidates="grammar")),
+        "five systems as rewrites (test)": (combined, run(combined, None, "best")),
     }
-    outputs = {name: [levels[0].simplification for levels in found] for name, found in runs.items()}
-    outputs["one rewrite at random"] = [item.rewrites[0] for item in items]
-    pairs = sorted(
-        {
-            (item.source, text)
-            for texts in outputs.values()
-            for item, text in zip(items, texts, strict=True)
-            if text != item.source
-        }
-    )
+    outputs = {name: (some, [levels[0].simplification for levels in found]) for name, (some, found) in runs.items()}
+    outputs["one rewrite at random"] = items, [item.rewrites[0] for item in items]
+    outputs["the rewriter with no guards"] = bare, each(bare_output, bare, repeat("rewriter"))
+    best = max(other_systems(data).values(), key=lambda texts: scored(asset(data, "test"), texts).sari)
+    outputs["the best of the five (test)"] = combined, best[:100]
+    changed = {
+        name: [(item.source, text) for item, text in zip(some, texts, strict=True) if text != item.source]
+        for name, (some, texts) in outputs.items()
+    }
+    pairs = sorted({pair for some in changed.values() for pair in some})
     random.Random(0).shuffle(pairs)
     numbers = {pair: number for number, pair in enumerate(pairs)}
     key = {
-        name: {
-            "sari": scored(items, texts).sari,
-            "changed": [
-                numbers[item.source, text] for item, text in zip(items, texts, strict=True) if text != item.source
-            ],
-        }
-        for name, texts in outputs.items()
+        name: {"sari": scored(*outputs[name]).sari, "changed": [numbers[pair] for pair in some]}
+        for name, some in changed.items()
     }
     folder.mkdir(parents=True, exist_ok=True)
     rows = (

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from benchmarks.baselines import substitution_list
 from benchmarks.corpora import GRAMMAR, detokenised, lines, overlaps_evaluation
 from benchmarks.rebuild_ngrams import SHIPPED
 from plainfuse.cli import main
@@ -36,21 +37,28 @@ def pairs(data: Path) -> Iterator[Pair]:
         source, simple = (detokenised(text.rpartition("\t")[2]) for text in pair)
         if "Ã" not in source and not overlaps_evaluation(data, source):
             yield source, simple
+    yield from crowd_pairs(data, "asset/asset.valid.simp.*")
+    yield from crowd_pairs(data, "turkcorpus/*tune*simp*")
+
+
+def crowd_pairs(data: Path, pattern: str) -> Iterator[Pair]:
     sources = lines(data / "asset/asset.valid.orig")[GRAMMAR]
-    for file in (*sorted(data.glob("asset/asset.valid.simp.*")), *sorted(data.glob("turkcorpus/*tune*simp*"))):
+    for file in sorted(data.glob(pattern)):
         yield from zip(sources, lines(file)[GRAMMAR], strict=True)
 
 
-def train(job: str, found: Iterable[Pair], output: str) -> None:
+def train(job: str, found: Iterable[Pair], output: str, *options: str) -> None:
     with tempfile.NamedTemporaryFile("w", suffix=".jsonl") as file:
         print(*(json.dumps({"source": a, "simplification": b}) for a, b in found), sep="\n", file=file, flush=True)
-        if code := main([job, "--input", file.name, "--output", str(SHIPPED / output)]):
+        if code := main([job, "--input", file.name, "--output", str(SHIPPED / output), *options]):
             sys.exit(code)
 
 
 if __name__ == "__main__":
     folder, wanted = Path(sys.argv[1]), sys.argv[2:] or ["grammar", "salience"]
     if "grammar" in wanted:
-        train("train-grammar", pairs(folder), "grammar.tsv")
+        with tempfile.NamedTemporaryFile(suffix=".csv") as listed:
+            pd.DataFrame(substitution_list(folder).items(), columns=["term", "replacement"]).to_csv(listed.name)
+            train("train-grammar", pairs(folder), "grammar.tsv", "--phrases", listed.name)
     if "salience" in wanted:
         train("train-salience", articles(folder), "salience.json")

@@ -1,9 +1,12 @@
 """Rebuild the shipped rankers: python -m benchmarks.rebuild_rankers DATA
 
-Neural features are remembered in the cache folder, so only the first run is slow.
+A ranker's general weights learn from people's ratings. Its weights for each crowd are a share of those, plus
+weights of the cheap features that learn from the pipeline's own candidates. The neural models' answers are
+remembered in the cache folder, so only the first run is slow.
 """
 
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -19,47 +22,77 @@ from benchmarks.workers import each
 from plainfuse.features.describe import PROFILE_FEATURES, describe, models_behind
 from plainfuse.ranking.fit import Matrix, fit
 from plainfuse.ranking.pairs import Rating, pairs, with_source
-from plainfuse.ranking.ranker import DIALS, Ranker
+from plainfuse.ranking.ranker import DIALS, Crowd, Ranker, Weights, load_ranker
 from plainfuse.settings import Models
 
 PAIRS_PER_SOURCE = 200
-NAMES = PROFILE_FEATURES["best"]
+SHARE_OF_RATINGS: dict[Crowd, float] = {"rewrites": 0.1, "model": 0.2, "grammar": 0.2}
 
 
 @dataclass(frozen=True)
 class Example:
     group: Group
     ratings: list[Rating]  # the source first
-    features: Matrix  # ratings by NAMES
+    features: list[dict[str, float]]  # of each
+
+    def matrix(self, names: Sequence[str]) -> Matrix:
+        return np.array([[features[name] for name in names] for features in self.features])
 
 
-def example(group: Group) -> Example:
+def example(group: Group, profile: str) -> Example:
     ratings = with_source(group.source, group.ratings)
-    found = describe(group.source, group.rewrites, ratings, NAMES, Models())
-    return Example(group, ratings, np.array([[features[name] for name in NAMES] for features in found]))
+    return Example(group, ratings, describe(group.source, group.rewrites, ratings, PROFILE_FEATURES[profile], Models()))
 
 
 @cache
-def examples(data: Path) -> list[Example]:
-    return each(example, [*public_groups(data), *own_groups(data)])
+def rated(data: Path) -> list[Example]:
+    groups = public_groups(data)
+    return each(example, groups, ["best"] * len(groups))
 
 
-def train(examples: Sequence[Example], profile: str, without_fold: int | None = None) -> Ranker:
-    """With `without_fold`, no rating of a source in that fold is seen, in any set."""
-    differences, preferences = [], []
+def fitted(examples: Sequence[Example], profile: str) -> Ranker:
+    """A set counts by the square root of its pairs, so that the largest does not drown the others."""
+    names, differences, preferences, sets = PROFILE_FEATURES[profile], [], [], []
     for one in examples:
-        if one.group.set == "own" or fold(one.group.source) != without_fold:
-            for pair in pairs(one.ratings, PAIRS_PER_SOURCE):
-                differences.append(one.features[pair.first] - one.features[pair.second])
-                preferences.append(pair.preference)
-    names = PROFILE_FEATURES[profile]
-    columns = [NAMES.index(name) for name in names]
-    ranker = fit(names, np.array(differences)[:, columns], np.array(preferences).reshape(-1, len(DIALS)))
-    return ranker.model_copy(update={"models": models_behind(names, Models()), "training": {"pairs": len(differences)}})
+        features = one.matrix(names)
+        for pair in pairs(one.ratings, PAIRS_PER_SOURCE):
+            differences.append(features[pair.first] - features[pair.second])
+            preferences.append(pair.preference)
+            sets.append(one.group.set)
+    sizes = Counter(sets)
+    shares = np.array([[sizes[name] ** -0.5] for name in sets])
+    ranker = fit(names, np.array(differences), np.array(preferences).reshape(-1, len(DIALS)) * shares)
+    return ranker.model_copy(update={"training": {"pairs": len(differences)}})
+
+
+def own_weights(data: Path) -> dict[Crowd, Weights]:
+    found = {}
+    for crowd in SHARE_OF_RATINGS:
+        groups = own_groups(data, crowd)
+        found[crowd] = fitted(each(example, groups, ["fast"] * len(groups)), "fast").weights
+    return found
+
+
+def shipped_own_weights() -> dict[Crowd, Weights]:
+    """What `own_weights` gave when the rankers were built. It does not depend on any rating."""
+    ranker = load_ranker("ranker-fast")
+    return {crowd: _plus(table, ranker.weights, -SHARE_OF_RATINGS[crowd]) for crowd, table in ranker.by_crowd.items()}
+
+
+def train(data: Path, own: dict[Crowd, Weights], profile: str, without_fold: int | None = None) -> Ranker:
+    """With `without_fold`, no rating of a source in that fold is seen, in any set."""
+    general = fitted([one for one in rated(data) if fold(one.group.source) != without_fold], profile)
+    by_crowd = {crowd: _plus(own[crowd], general.weights, share) for crowd, share in SHARE_OF_RATINGS.items()}
+    return general.model_copy(update={"by_crowd": by_crowd, "models": models_behind(list(general.weights), Models())})
+
+
+def _plus(own: Weights, general: Weights, share: float) -> Weights:
+    return {name: tuple((np.array(own.get(name, 0)) + share * np.array(row)).round(6)) for name, row in general.items()}
 
 
 if __name__ == "__main__":
-    for profile in PROFILE_FEATURES:
-        ranker = train(examples(Path(sys.argv[1])), profile)
-        (SHIPPED / f"ranker-{profile}.json").write_text(ranker.model_dump_json(indent=1), encoding="utf-8")
-        print(f"ranker-{profile}: {ranker.training['pairs']:,} pairs")
+    folder = Path(sys.argv[1])
+    weights = own_weights(folder)
+    for name in PROFILE_FEATURES:
+        text = train(folder, weights, name).model_dump_json(indent=1)
+        (SHIPPED / f"ranker-{name}.json").write_text(text, encoding="utf-8")

@@ -5,19 +5,30 @@ sentence.
 """
 
 import argparse
+import re
 import tempfile
 import time
 from collections.abc import Sequence
 from itertools import repeat
 from pathlib import Path
 
+import psutil
+
 import plainfuse
 from benchmarks.corpora import Item, asset
 from benchmarks.quality import results
 from benchmarks.workers import each
+from plainfuse.settings import with_changes
 from plainfuse.spark.session import session
 
-SENTENCES = {"fast": 2000, "best": 160}
+RUNS = {"fast": ("fast", 4, 2000), "best": ("best", 4, 160), "model": ("best", 0, 96)}  # profile, rewrites, sentences
+
+
+def worker_peak() -> str:
+    """The most memory that one of Spark's Python workers has held, by Linux's count."""
+    workers = [each for each in psutil.Process().children(recursive=True) if "pyspark.daemon" in each.cmdline()]
+    peaks = (re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{each.pid}/status").read_text()) for each in workers)
+    return f"a worker's peak {max(int(peak[1]) for peak in peaks if peak) / 1e6:.2f} GB"
 
 
 def job(items: Sequence[Item], output: str, settings: plainfuse.Settings) -> dict:
@@ -26,29 +37,29 @@ def job(items: Sequence[Item], output: str, settings: plainfuse.Settings) -> dic
     return plainfuse.run(session(), frame, output, settings=settings)
 
 
-def main(data: Path, output: str, profiles: Sequence[str]) -> None:
-    for profile in profiles:
+def main(data: Path, output: str, names: Sequence[str]) -> None:
+    for name in names:
+        profile, given, count = RUNS[name]
         settings = plainfuse.Settings(profile=profile)
-        warm_up, items = asset(data, "test", given=4)[:16], asset(data, "valid", given=4)[: SENTENCES[profile]]
-        job(warm_up, f"{output}/warm-{profile}", settings)
+        warm_up, items = asset(data, "test", given)[:16], asset(data, "valid", given)[-count:]
+        job(warm_up, f"{output}/warm-{name}", with_changes(settings, {"tables.partitions": 2}))
         started = time.perf_counter()
-        run = job(items, f"{output}/{profile}", settings)
+        run = job(items, f"{output}/{name}", settings)
         in_spark = len(items) / (time.perf_counter() - started)
         each(results, warm_up, repeat(settings), remember=False)
         started = time.perf_counter()
         bare = len(each(results, items[::4], repeat(settings), remember=False)) / (time.perf_counter() - started)
-        steps = ", ".join(f"{step} {seconds:.0f}" for step, seconds in run["seconds"].items())
-        print(
-            f"{profile}: {in_spark:.1f} a second in Spark, {bare:.1f} bare; {len(items)} sentences; seconds: {steps}",
-            flush=True,
+        steps = ", ".join(
+            f"{step} {1000 * run['seconds'][step] / count:.0f}" for step in ("propose", "shortlist", "judge")
         )
+        print(f"{name}: {in_spark:.1f} a second in Spark, {bare:.1f} bare; ms: {steps}; {worker_peak()}", flush=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--output", help="an empty folder in which to keep the tables")
-    parser.add_argument("--profile", action="append", choices=SENTENCES)
+    parser.add_argument("--run", action="append", choices=RUNS)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        main(args.data, args.output or scratch, args.profile or list(SENTENCES))
+        main(args.data, args.output or scratch, args.run or list(RUNS))

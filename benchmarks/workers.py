@@ -10,7 +10,9 @@ from functools import cache
 from typing import TypeVar
 
 from plainfuse.features import neural
-from plainfuse.models.resolver import cache_folder
+from plainfuse.models.resolver import cache_folder, model_hash
+from plainfuse.rewriting import calls
+from plainfuse.settings import Models
 
 T = TypeVar("T")
 
@@ -44,6 +46,15 @@ def _prepare(remember: bool) -> None:
     if remember:
         for role, scorer in neural.SCORERS.items():
             neural.SCORERS[role] = remembering(scorer)
+        calls.rewrites, calls.surprises = map(_by_adapter, (calls.rewrites, calls.surprises))
+
+
+def _by_adapter(call: Callable[[Models, str, Sequence], list[T]]) -> Callable[[Models, str, Sequence], list[T]]:
+    def recalled(models: Models, source: str, asked: Sequence) -> list[T]:
+        answer = remembering(lambda _, source, missing: call(models, source, missing))
+        return answer(model_hash(models.rewriter), source, asked)
+
+    return recalled
 
 
 @cache

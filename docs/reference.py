@@ -27,7 +27,8 @@ property `plainfuse.formatVersion` is {FORMAT_VERSION}.
 - **Rows read = current + processed + rejected.** A text that is now rejected loses its old result.
 - **The result table is the commit point.** A chunk goes to `_staging`, then into `candidates` and `rejects`, and into
   the result table last. The next run publishes what a killed one left in staging.
-- **One run at a time** may write to a folder. Nothing enforces this.
+
+[Scheduled runs](scheduling.md) covers failures, overlapping runs and upkeep.
 """
 
 

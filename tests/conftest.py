@@ -9,10 +9,23 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One process takes the tests that share the Spark session, and the other takes the rest."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("spark" if "spark" in item.fixturenames else "core"))
+
+
 @pytest.fixture(scope="session")
-def spark():
+def spark(tmp_path_factory):
     """The one session of the whole suite. Commands called through `command` find and use it."""
-    return session({"spark.master": "local[2]", "spark.sql.shuffle.partitions": "2"})
+    return session(
+        {
+            "spark.master": "local[2]",
+            "spark.sql.shuffle.partitions": "2",
+            "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
+        }
+    )
 
 
 @pytest.fixture

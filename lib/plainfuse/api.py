@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, overload
 
 from plainfuse.errors import InputError
+from plainfuse.scope import Scope
 from plainfuse.settings import Settings
 
 
@@ -48,6 +49,10 @@ def run(
     keep: Sequence[str] = (),
     format: str | None = None,
     encoding: str = "utf-8",
+    dry_run: bool = False,
+    limit: int | None = None,
+    max_minutes: float | None = None,
+    remove_missing: bool = False,
 ) -> dict[str, Any]:
     """Run the `simplify` job in the caller's Delta-enabled session, and return its row of the `runs` table.
 
@@ -58,4 +63,5 @@ def run(
 
     mapped = {role: (names,) if isinstance(names, str) else tuple(names) for role, names in (columns or {}).items()}
     spec = InputSpec(input, mapped, (keep,) if isinstance(keep, str) else tuple(keep), format, encoding)
-    return simplify_job(spark, spec, os.fspath(output), settings or Settings())
+    scope = Scope(dry_run, limit, max_minutes, remove_missing)
+    return simplify_job(spark, spec, os.fspath(output), settings or Settings(), scope)

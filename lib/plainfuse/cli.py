@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from plainfuse.errors import InputError, ModelError
+from plainfuse.errors import BusyError, InputError, ModelError
 
 # Each is a module in commands/ with `add_arguments` and `main`, and a script in jobs/.
 JOBS = (
@@ -20,6 +20,8 @@ JOBS = (
     "train-grammar",
     "train-salience",
     "train-ngrams",
+    "train-rewriter",
+    "maintain",
     "fetch-models",
 )
 
@@ -63,7 +65,7 @@ def exit_code(action: Callable[[], None]) -> int:
     """Run it, and put any failure that a user can mend in one line."""
     try:
         action()
-    except (InputError, ModelError) as error:
+    except (InputError, ModelError, BusyError) as error:
         return _refuse(type(error).__name__, str(error))
     except KeyboardInterrupt:
         return 130

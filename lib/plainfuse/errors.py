@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class ModelError(RuntimeError):
     """A model or a jar cannot be had. The command exits 1."""
+
+
+class BusyError(RuntimeError):
+    """Another run is writing to the output. The command exits 1."""

@@ -11,7 +11,7 @@ from pydantic.fields import FieldInfo
 from plainfuse.errors import InputError
 
 Level = Annotated[Decimal, Field(ge=0, le=1, decimal_places=2)]
-Proposer = Literal["rewrites", "grammar", "fusion"]
+Proposer = Literal["rewrites", "grammar", "model", "fusion"]
 
 
 def _listed(value: Any) -> Any:
@@ -63,6 +63,15 @@ class Grammar(_Group):
     solver_nodes: int = Field(default=10_000, ge=0, description="Nodes that HiGHS may search before it gives up.")
 
 
+class Rewriter(_Group):
+    rewrites: int = Field(
+        default=5, gt=0, le=8, description="Rewrites to ask the model for, each with another control."
+    )
+    verify: bool = Field(
+        default=True, description="Keep only the model's edits that the parse and thesaurus bear out. Off is unsafe."
+    )
+
+
 class Documents(_Group):
     grade: float | None = Field(default=None, ge=0, le=20, description="The Flesch-Kincaid grade to aim for.")
     max_words: int | None = Field(default=None, gt=0, description="Drop sentences as needed to stay within this.")
@@ -82,6 +91,11 @@ class Guards(_Group):
         default=None,
         ge=0,
         description="The most new runs of 1 to 4 words that no second writer used. Lower is safer and changes less.",
+    )
+    caution: float = Field(
+        default=0.15,
+        ge=0,
+        description="In `best`, what wording that surprises the rewriter costs. Higher is safer and changes less.",
     )
     entailment: float = Field(
         default=0.3,
@@ -124,6 +138,14 @@ class Models(_Group):
     )
     grammar: str = Field(default="grammar", description="The shipped rules, or a file from `train-grammar`.")
     salience: str = Field(default="salience", description="The shipped model, or a file from `train-salience`.")
+    rewriter: str = Field(
+        default="rewriter",
+        description="`rewriter`; `rewriter-open`, which saw no non-commercial data; or a file from `train-rewriter`.",
+    )
+    rewriter_base: str = Field(
+        default="google/flan-t5-small",
+        description="The T5 model under that adapter: its Hugging Face name or a folder.",
+    )
     language_model: str = Field(
         default="distilbert/distilgpt2", description="A GPT-2 model: its Hugging Face name or a folder."
     )
@@ -142,10 +164,21 @@ class Tables(_Group):
         default=None, ge=0, description="Rows of `candidates` to keep for each sentence, best first. Unset: all."
     )
     partitions: int | None = Field(
-        default=None, gt=0, description="Spark tasks for each chunk. Unset: one for every 100 texts or 4 documents."
+        default=None, gt=0, description="Spark tasks for each chunk. Unset: as many as take up to a minute each."
     )
     chunk_rows: int = Field(
         default=20_000, gt=0, description="Texts computed between two commits: the most that a killed run loses."
+    )
+    reject_share: float = Field(
+        default=0.5, ge=0, le=1, description="A run fails if it rejects more of its rows than this, and 20 or more."
+    )
+    wait_minutes: float = Field(default=30, ge=0, description="How long to wait for another run on the same output.")
+    lease_minutes: float = Field(
+        default=10, gt=0, description="A run on another machine that gives no sign of life for this long is dead."
+    )
+    catalog: str | None = Field(default=None, description="A catalog schema in which to name the tables as well.")
+    gpu_share: float = Field(
+        default=0.25, gt=0, le=1, description="The part of a GPU that a model task asks for: 1, or at most 0.5."
     )
 
 
@@ -159,11 +192,13 @@ class Settings(_Group):
         default="best", description="`fast` loads no neural model; `best` adds them."
     )
     candidates: tuple[Proposer, ...] = Field(
-        default=("fusion", "grammar", "rewrites"), description="Who may propose text. The source is always a candidate."
+        default=("fusion", "grammar", "model", "rewrites"),
+        description="Who may propose text; `model` only in `best`. The source is always a candidate.",
     )
     limits: Limits = Limits()
     fusion: Fusion = Fusion()
     grammar: Grammar = Grammar()
+    rewriter: Rewriter = Rewriter()
     documents: Documents = Documents()
     shortlist: Shortlist = Shortlist()
     guards: Guards = Guards()
@@ -184,6 +219,18 @@ class Settings(_Group):
     @property
     def checks_entailment(self) -> bool:
         return self.profile == "best" and self.guards.entailment > 0
+
+    @property
+    def is_cautious(self) -> bool:
+        return self.profile == "best" and self.guards.caution > 0
+
+    @property
+    def uses_rewriter(self) -> bool:
+        return self.asks_the_model or self.is_cautious
+
+    @property
+    def asks_the_model(self) -> bool:
+        return self.profile == "best" and "model" in self.candidates
 
     @property
     def reads_rewrites(self) -> bool:

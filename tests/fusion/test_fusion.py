@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plainfuse.fusion.fuse import fuse
+from plainfuse.fusion.mend import mended
 from plainfuse.fusion.merge import by_word_and_tag
 from plainfuse.fusion.paths import shortest_paths
 from plainfuse.fusion.word_graph import START, word_graph
-from plainfuse.settings import Fusion
+from plainfuse.settings import Fusion, Glossary
 from plainfuse.text.parser import parse
 from plainfuse.text.surface import Span, joined
 
@@ -29,6 +30,11 @@ def test_paths_are_those_of_networkx_in_cost_order(size, density, chance):
     assert sorted(ours) == sorted(map(tuple, theirs))
     costs = [[nx.path_weight(graph, list(path), "weight") for path in paths] for paths in (ours, theirs)]
     assert costs[0] == pytest.approx(costs[1])
+
+
+def test_a_rare_name_takes_the_sources_spelling_and_a_common_one_does_not():
+    parents = dict(zip(["source", "a"], parse(["Huáscar left Australia.", "Huascarr left Austria."]), strict=True))
+    assert joined(mended("a", parents, Glossary())) == "Huáscar left Austria."
 
 
 def test_the_step_budget_ends_the_search_with_the_best_paths_found():

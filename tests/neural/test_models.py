@@ -1,9 +1,12 @@
 """The expected figures are those of transformers 5.27 on torch."""
 
+import numpy as np
 import pytest
 
 from plainfuse.features.neural import neural_features
+from plainfuse.neural.checkpoint import load_checkpoint
 from plainfuse.neural.language_model import WINDOW, language_model
+from plainfuse.neural.t5 import T5, padded, shifted
 from plainfuse.settings import Models
 
 
@@ -28,3 +31,13 @@ def test_entailment_is_the_references():
     texts = ["The shop is shut on Sundays.", "The shop is open on Sundays.", "The shop is small."]
     found = neural_features("The shop is closed on Sundays.", texts, ["entailment"], Models())
     assert [each["entailment"] for each in found] == pytest.approx([0.9927, 0.0008, 0.0079], abs=2e-4)
+
+
+def test_t5s_logits_are_the_references():
+    checkpoint = load_checkpoint(Models().rewriter_base, "t5")
+    network = T5(checkpoint.config, checkpoint.weights, {"controls": np.zeros((1, 512), np.float32)})
+    texts = ["Translate to German: " + "The house is small. " * 6, "Das Haus ist klein. " * 5]
+    source, target = (padded([checkpoint.tokenizer.encode(text.strip()).ids]) for text in texts)
+    logits = network((source, np.array([0]), np.array([[0]]), shifted(target), np.array([1, 644, 4598])))
+    expected = [[2.271, 11.372, 5.796], [-4.005, -5.177, -4.571], [3.105, 1.971, -7.342]]
+    assert np.array(logits)[0, [0, 12, 25]] == pytest.approx(np.array(expected), abs=2e-3)

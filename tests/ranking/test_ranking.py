@@ -38,3 +38,8 @@ def test_weights_between_two_dials_are_blended():
 def test_votes_are_counted_for_kept_and_added_words():
     ballot = Ballot(["a", "b"], [["a", "x"], ["a", "x", "y"], ["b"], ["z"]])
     assert ballot.edits(["a", "x", "y", "q"])[0] == Edits(1, 0.5, added=3, added_votes=0.25, seconded=1, attested=2)
+
+
+def test_a_crowd_takes_its_own_weights_or_else_the_general_ones():
+    ranker = Ranker(weights={"a": (1,) * 5}, by_crowd={"model": {"a": (2,) * 5}})
+    assert [ranker.at(0.5, crowd)["a"] for crowd in ("model", "grammar")] == [2, 1]

@@ -4,6 +4,7 @@ import argparse
 import logging
 
 from plainfuse.commands import options
+from plainfuse.scope import Scope
 from plainfuse.settings import Settings
 
 
@@ -11,6 +12,12 @@ def add_arguments(parser: argparse.ArgumentParser, what: str = "`source`, and op
     options.add_input(parser, what)
     parser.add_argument("--output", required=True, metavar="DIR", help="the folder of the tables")
     parser.add_argument("--keep", action="append", default=[], metavar="COLUMNS", help="input columns to carry through")
+    parser.add_argument("--dry-run", action="store_true", help="count the work and estimate its time; write nothing")
+    parser.add_argument("--limit", type=options.positive, metavar="N", help="compute at most N texts, new ones first")
+    parser.add_argument("--max-minutes", type=float, metavar="M", help="begin no text after this long")
+    parser.add_argument(
+        "--remove-missing", action="store_true", help="delete from every table the ids that the input no longer has"
+    )
     options.add_settings(parser, "simplicity", "profile", "candidates")
 
 
@@ -20,6 +27,7 @@ def main(args: argparse.Namespace) -> None:
 
 def run(args: argparse.Namespace, settings: Settings, results: str) -> None:
     spec = options.input_spec(args)
+    scope = Scope(args.dry_run, args.limit, args.max_minutes, args.remove_missing)
 
     from plainfuse.spark.job import simplify_job
     from plainfuse.spark.kinds import KINDS
@@ -28,5 +36,5 @@ def run(args: argparse.Namespace, settings: Settings, results: str) -> None:
 
     logging.getLogger("plainfuse").info("Starting Spark")
     spark = session()
-    done = simplify_job(spark, spec, args.output, settings, KINDS[results])
+    done = simplify_job(spark, spec, args.output, settings, scope, KINDS[results])
     print(*summary(spark, args.output, done, KINDS[results]), sep="\n")

@@ -5,7 +5,9 @@ import sys
 from collections.abc import Sequence
 
 from plainfuse import cli
+from plainfuse.commands.options import settings_from
 from plainfuse.errors import InputError
+from plainfuse.settings import Settings
 
 _SWITCHES = ("-v", "--verbose", "--supervise", "--load-spark-defaults")
 
@@ -26,11 +28,12 @@ def split_arguments(arguments: Sequence[str]) -> tuple[list[tuple[str, ...]], li
 
 def submit(jobs_folder: str, arguments: Sequence[str]) -> None:
     options, job = split_arguments(arguments)
-    cli.build_parser().parse_args(job)
+    args = cli.build_parser().parse_args(job)
+    settings = settings_from(args) if "set" in args else Settings(profile="fast")
 
-    from plainfuse.spark.session import submit_command
+    from plainfuse.spark.submission import submit_command
 
-    command = [*submit_command(options), f"{jobs_folder}/{job[0].replace('-', '_')}.py", *job[1:]]
+    command = [*submit_command(options, settings), f"{jobs_folder}/{job[0].replace('-', '_')}.py", *job[1:]]
     os.execv(command[0], command)
 
 

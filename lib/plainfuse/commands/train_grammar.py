@@ -4,11 +4,13 @@ import argparse
 from collections import Counter
 
 from plainfuse.commands import options
+from plainfuse.files.glossary import read_glossary
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input(parser, "sentences or articles in `source`, and in `simplification` or as rewrites")
     parser.add_argument("--history", action="store_true", help="the input is MediaWiki XML history dumps")
+    parser.add_argument("--phrases", metavar="FILE", help="a table of `term` and `replacement`, to weigh as evidence")
     parser.add_argument("--output", required=True, metavar="FILE", help="the rules, as a tab-separated table")
     parser.add_argument(
         "--min-sources",
@@ -22,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> None:
     spec, settings, output = options.input_spec(args), options.settings_from(args), options.output_file(args.output)
+    phrases = read_glossary(args.phrases, args.encoding)[1] if args.phrases else {}
 
     from plainfuse.grammar.rules import as_table
     from plainfuse.spark.session import session
@@ -29,7 +32,7 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.spark.training.pairs import read_histories, read_pairs
 
     pairs = read_histories(session(), args.input) if args.history else read_pairs(session(), spec)
-    rules = train_grammar(pairs, settings, args.min_sources)
+    rules = train_grammar(pairs, settings, args.min_sources, phrases)
     output.write_text(as_table(rules), encoding="utf-8")
     print("Rules:", ", ".join(f"{kind} {count:,}" for kind, count in sorted(Counter(r.kind for r in rules).items())))
     print(f"Use them with --set models.grammar={output}")

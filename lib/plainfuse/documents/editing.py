@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice, takewhile
 
 from plainfuse.documents.coherence import leans_back
@@ -28,6 +28,10 @@ class Item:
     def source(self) -> str:
         return next(iter(self.wordings))
 
+    @cached_property
+    def counts(self) -> dict[str, readability.Counts]:
+        return {text: readability.count(text) for text in self.wordings}
+
     @property
     def is_prose(self) -> bool:
         return self.piece.kind in ("sentence", "quotation")
@@ -45,7 +49,8 @@ def edit(items: Sequence[Item], budget: int | None, orphan: bool, settings: Sett
         worth = _worth(items, pressure)
         best = [max(item.wordings, key=partial(worth, item)) for item in items]
         picked: list[str | None] = [*best]
-        if budget is not None and (orphan or markers + sum(readability.count(text).words for text in best) > budget):
+        words = markers + sum(item.counts[text].words for item, text in zip(items, best, strict=True))
+        if budget is not None and (orphan or words > budget):
             picked = _within(items, worth, budget, orphan, settings)
         prose = [text for item, text in zip(items, picked, strict=True) if text and item.is_prose]
         if goal is None or grade_of(prose) <= goal:
@@ -55,12 +60,12 @@ def edit(items: Sequence[Item], budget: int | None, orphan: bool, settings: Sett
 
 def _worth(items: Sequence[Item], pressure: float) -> Callable[[Item, str], float]:
     """g + h: the score, less what a wording adds to the grade of these sentences, to first order."""
-    counts = [readability.count(item.source) for item in items if item.is_prose]
+    counts = [item.counts[item.source] for item in items if item.is_prose]
     sentences, words, syllables = (max(1, sum(column)) for column in zip(*counts, (0, 0, 0), strict=True))
     per_sentence, per_word = words / sentences, syllables / words
 
     def worth(item: Item, text: str) -> float:
-        own = readability.count(text)
+        own = item.counts[text]
         h_w = per_sentence * own.sentences - own.words
         h_sy = per_word * own.words - own.syllables
         return item.wordings[text] + item.is_prose * pressure * (0.39 * h_w + 11.8 * h_sy / per_sentence)
@@ -74,9 +79,9 @@ def _within(
     choices = []
     for at, item in enumerate(items):
         # Salience counts for each word of the source, or the budget would go on the shortest sentences.
-        f = item.salience * readability.count(item.source).words / 10
+        f = item.salience * item.counts[item.source].words / 10
         values = tuple(f + _WORDING * worth(item, text) for text in item.wordings)
-        words = tuple(readability.count(text).words for text in item.wordings)
+        words = tuple(counts.words for counts in item.counts.values())
         choices.append(Choice(values, words, item.marker_words, item.block, tuple(_needs(items, at, orphan))))
     picked = select(choices, budget, settings.grammar.solver_nodes)
     return [None if at is None else list(item.wordings)[at] for item, at in zip(items, picked, strict=True)]

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from plainfuse.pipeline.rankers import final_ranker, weights_at
+from plainfuse.pipeline.rankers import final_weights
 from plainfuse.pipeline.records import Candidate, Passage, Work
 from plainfuse.ranking.ranker import contributions
 from plainfuse.settings import Settings
@@ -37,7 +37,7 @@ def _passage(passage: Passage, level: str, settings: Settings, top: int) -> Iter
         for each in ranked[:top]:
             table.add_row(str(each.ranks[level]), f"{each.scores[level]:+.2f}", each.origin, _coloured(each, colours))
         yield table
-        yield _contributions(ranked[:top], passage.candidates[0], level, settings)
+        yield _contributions(ranked[:top], passage, level, settings)
 
     if stopped := [(each, each.stopped) for each in passage.candidates if each.stopped]:
         table = Table("stopped by", "candidate", "why", box=None, padding=(1, 1, 0, 1))
@@ -51,10 +51,10 @@ def _coloured(candidate: Candidate, colours: Mapping[str, str]) -> Text:
     return Text.assemble(*((span.text, colours[span.parent]) for span in candidate.spans))
 
 
-def _contributions(ranked: list[Candidate], source: Candidate, level: str, settings: Settings) -> Table:
+def _contributions(ranked: list[Candidate], passage: Passage, level: str, settings: Settings) -> Table:
     """A row for each feature, the weightiest first. A column sums to its candidate's score."""
-    weights = weights_at(final_ranker(settings), float(level), settings)
-    shares = [contributions(weights, each.features, source.features) for each in ranked]
+    weights = final_weights(float(level), passage.crowd, settings)
+    shares = [contributions(weights, each.features, passage.candidates[0].features) for each in ranked]
     table = Table("\nlead over the source", *(f"\n#{each.ranks[level]}" for each in ranked), box=None)
     for name in sorted(weights, key=lambda name: -max(abs(share[name]) for share in shares)):
         if any(abs(share[name]) >= 0.005 for share in shares):

@@ -35,6 +35,9 @@ class Ballot:
             for had, votes in zip(self._source, self._votes, strict=True)
         ]
 
+    def votes(self, *gram: str) -> int:
+        return self._votes[len(gram) - 1][gram]
+
     def edits(self, words: Sequence[str]) -> list[Edits]:
         found = []
         for order, had, votes in zip(ORDERS, self._source, self._votes, strict=True):

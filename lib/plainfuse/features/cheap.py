@@ -29,11 +29,6 @@ class Change:
     def edits(self) -> list[Edits]:
         return self.ballot.edits(self.after.terms)
 
-    @property
-    def by_grammar_alone(self) -> bool:
-        """Where there are rewrites, their votes judge the grammar's edits, and its own confidence does not count."""
-        return self.origin == "grammar" and not self.ballot.voters
-
     @cached_property
     def size(self) -> int:
         """What counts are divided by. The constant keeps one word of a very short source from weighing too much."""
@@ -55,8 +50,8 @@ class Describer:
         self._source = Wording(source, model)
         self._ballot = Ballot(self._source.terms, [terms(rewrite) for rewrite in rewrites])
 
-    def consensus(self, text: str) -> float:
-        return self._ballot.consensus(self._ballot.edits(terms(text)))
+    def consensus(self, words: Sequence[str]) -> float:
+        return self._ballot.consensus(self._ballot.edits(words))
 
     def __call__(
         self, text: str, origin: str, names: Iterable[str], given: Mapping[str, float] | None = None
@@ -103,7 +98,7 @@ def is_fusion(change: Change) -> float:
 
 @feature
 def is_grammar(change: Change) -> float:
-    return change.by_grammar_alone
+    return change.origin == "grammar"
 
 
 # Agreement with the rewrites: all 0 where there are none.
@@ -148,6 +143,12 @@ def added_seconded(change: Change) -> float:
 @feature
 def added_by_one(change: Change) -> float:
     return sum(edits.attested - edits.seconded for edits in change.edits) / change.size
+
+
+@feature
+def lone_content(change: Change) -> float:
+    """New content words that no second writer chose."""
+    return sum(change.ballot.votes(word) == 1 for word in change.new) / change.size
 
 
 # What was kept, lost and added.
@@ -269,28 +270,9 @@ def familiar_joins(change: Change) -> float:
 
 
 def _given(name: str) -> Callable[[Change], float]:
-    return lambda change: change.given.get(name, 0.0) if change.by_grammar_alone else 0.0
+    return lambda change: change.given.get(name, 0.0)
 
 
 FEATURES |= {
     name: _given(name) for kind in ("delete", "split", "substitute") for name in (f"{kind}_rules", f"{kind}_confidence")
 }
-
-
-# The size of a change says less where rewrites vote on each edit, and something else where rules made it. These let
-# the ranker learn by how much.
-
-
-def _if_voted(measure: Callable[[Change], float]) -> Callable[[Change], float]:
-    return lambda change: measure(change) if change.ballot.voters else 0.0
-
-
-def _if_grammar(measure: Callable[[Change], float]) -> Callable[[Change], float]:
-    return lambda change: measure(change) if change.by_grammar_alone else 0.0
-
-
-FEATURES |= {
-    f"{measure.__name__}_if_voted": _if_voted(measure)
-    for measure in (compression, tfidf_distance, lost_content, new_content, added_phrases, near_copy, odd_joins, splits)
-}
-FEATURES |= {f"{measure.__name__}_if_grammar": _if_grammar(measure) for measure in (lost_content, near_copy)}

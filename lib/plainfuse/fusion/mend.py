@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from plainfuse.settings import Glossary
 from plainfuse.text.glossary import discouraged
+from plainfuse.text.lexicon import zipf
 from plainfuse.text.spelling import article_before, is_misspelt
 from plainfuse.text.surface import Edit, Span, edited, joined, typeset
 from plainfuse.text.tokens import Parse
@@ -17,7 +18,7 @@ def mended(name: str, parents: Mapping[str, Parse], glossary: Glossary) -> tuple
     parent, source = parents[name], next(iter(parents.values()))
     edits = [Edit(*found, "glossary") for found in discouraged(parent.text, glossary.replace, glossary.protect)]
     if parent is not source:
-        edits += [*_typos(parent, source, parents), *_slips(parent, source)]
+        edits += [*_typos(parent, source, parents), *_misspelt_names(parent, source), *_slips(parent, source)]
     spans = edited(parent.text, name, edits)
     return typeset(spans, source.text) if parent is not source and joined(spans).strip() else spans
 
@@ -36,6 +37,16 @@ def _typos(parent: Parse, source: Parse, parents: Mapping[str, Parse]) -> Iterat
             for match in get_close_matches(token.lower, sorted(known), n=1, cutoff=0.82):
                 text, name = known[match]
                 yield Edit(token.start, token.end, text if token.text[0].isupper() else text.lower(), name)
+
+
+def _misspelt_names(parent: Parse, source: Parse) -> Iterator[Edit]:
+    """A rare name that is nearly one that it left out is that one. "Austria" and "Australia" are both common."""
+    had, has = ({token.text for token in parse.tokens} for parse in (source, parent))
+    missing = sorted(name for name in had - has if name.istitle())
+    for token in parent.tokens:
+        if token.text.istitle() and token.text not in had and len(token.text) > 3 and zipf(token.lower) < 2:
+            for name in get_close_matches(token.text, missing, n=1, cutoff=0.8):
+                yield Edit(token.start, token.end, name, "source")
 
 
 def _slips(parent: Parse, source: Parse) -> Iterator[Edit]:

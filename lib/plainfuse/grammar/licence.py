@@ -5,12 +5,13 @@ These are checked before the ILP, so that one unsafe rule does not spoil all of 
 
 import re
 from functools import cached_property
+from itertools import takewhile
 
 from plainfuse.grammar.sites import Site
-from plainfuse.guards.clauses import SUBJECTS, bracketed, in_aside, is_negated, is_past, is_rule, is_verb
+from plainfuse.guards.clauses import SUBJECTS, in_aside, is_negated, is_past, is_rule, is_verb
+from plainfuse.guards.contrasts import has_alternatives
 from plainfuse.guards.cues import cues
 from plainfuse.guards.deletion import needed_facts
-from plainfuse.guards.opposites import has_alternatives
 from plainfuse.guards.quantities import CALENDAR
 from plainfuse.guards.verbatim import ADDRESS, MARKUP
 from plainfuse.settings import Settings
@@ -71,7 +72,8 @@ class Licence:
             site.label == "prep" and site.set_off and plain and len(verbs) == 1 and site.lead in ("in", "on", "during")
         )
 
-    def may_delete(self, site: Site) -> bool:
+    def may_delete(self, site: Site, is_seconded: bool = False) -> bool:
+        """If a model has cut it too, then a phrase that narrows nothing need not be of a kind known to be optional."""
         parse, head, tokens = self.parse, self.parse.tokens[site.token.head], site.tokens(self.parse)
         if any(token.index in self._needed for token in tokens):
             return False
@@ -79,14 +81,20 @@ class Licence:
             return False
         if site.label in ("brackets", "cc", "semicolon"):
             return site.label != "semicolon" or not self._meaningful
-        firm = (cue for table in ("hedge", "order") for cue in cues(parse, table) if cue.kind != "loose")
+        firm = (*cues(parse, "hedge", "firm"), *cues(parse, "order", "earlier", "later"))
         if any(cue.first == site.token or (cue.first.index == site.first and not site.set_off) for cue in firm):
             return False
         if site.label == "conj":
             return head.dep == "ROOT" and site.place == "end" and site.lead != "or" and self.stands_alone(site)
         if site.set_off:
             return self._is_whole_aside(site, head)
-        return not self._narrows(site, head) and self._is_optional(site, head)
+        is_complement = site.lead in ("of", "to", "as", "than", "for") or (
+            is_verb(head) and site.first == head.index + 1
+        )
+        is_bare = head.pos == "NOUN" and not parse.children(head, "amod", "compound") and site.label != "amod"
+        is_optional = is_seconded and site.label in ("amod", "prep", "relcl", "acl") and not (is_complement or is_bare)
+        is_optional &= site.token.lower not in word_list("privative") and not has_alternatives(site.token)
+        return not self._narrows(site, head) and (is_optional or self._is_optional(site, head))
 
     def stands_alone(self, site: Site) -> bool:
         """Whether what comes before a second verb is complete: not "he wrote [and directed the film]"."""
@@ -116,7 +124,7 @@ class Licence:
             )
             return not (pointer and site.label == "advcl") and not self._has_superlative(head) and head.dep == "ROOT"
         return (
-            site.label != "amod"
+            (site.label != "amod" or (site.place == "end" and site.last > site.body[0] + 2))
             and following.dep not in ("cc", "conj")
             and (site.label != "prep" or site.lead in word_list("aside_leads"))
         )
@@ -134,75 +142,76 @@ class Licence:
         if site.label == "advmod" and is_verb(head) and not is_negated(parse, head):
             return site.token.lower not in word_list("empty_adverbs") and self._has_superlative(clause)
         embedded = any(word.dep in ("advcl", "relcl", "acl") and not in_aside(parse, word) for word in above[1:])
+        if site.label == "amod":  # it limits its own noun phrase, and in a story even a clause's is a mere detail
+            phrase = [word for word in takewhile(lambda word: not is_verb(word), above[1:]) if word.pos != "ADP"]
+            singled_out = any(map(_singles_out, (word for noun in phrase for word in (noun, *parse.children(noun)))))
+            return in_subject or (embedded and not is_past(parse)) or is_negated(parse, site.token) or singled_out
         return in_subject or embedded or is_negated(parse, site.token) or self._has_superlative(clause)
 
     def _has_superlative(self, verb: Token) -> bool:
-        words = (token for token in self.parse.subtree(verb) if token.index not in bracketed(self.parse))
-        return any(
-            token.tag in ("JJS", "RBS", "JJR", "RBR") or token.lower in word_list("singling_out") for token in words
-        )
+        return any(_singles_out(token) for token in self.parse.subtree(verb) if not in_aside(self.parse, token))
 
     def _is_optional(self, site: Site, head: Token) -> bool:
-        parse, token = self.parse, site.token
         if site.label == "advmod":
-            if (
-                parse.at(site.first - 1).text == ","
-                or head.pos == "NUM"
-                or parse.at(site.last + 1).pos in ("NUM", "SYM")
-            ):
-                return False
-            plain = token.tag == "RB" and site.first == site.last and head.lemma != "be"
-            return (
-                plain and token.lower.endswith("ly") and token.lower not in word_list("privative")
-            ) or token.lower in word_list("empty_adverbs")
+            return self._is_optional_adverb(site, head)
         if site.label == "amod":
-            joined = parse.at(site.last + 1).text == "," or parse.at(site.first - 1).text == ","
-            fixed = token.lower in word_list("privative") or any(
-                cue.first.head == head.index for cue in cues(parse, "quantifier")
-            )
-            fixed |= has_alternatives(token) or any(cue.first == token for cue in cues(parse, "polarity"))
-            # An adjective with an opposite, or on a noun that comes twice, is there to tell two things apart.
-            contrasts = (antonyms(token.lemma) and head.dep != "attr") or parse.content_lemmas[head.lemma] > 1
-            fixed |= (
-                bool(contrasts)
-                or not token.lower.replace("-", "").isalpha()
-                or parse.at(site.first - 2).lower == "such"
-            )
-            return (
-                token.tag in ("JJ", "VBN", "VBG")
-                and head.pos == "NOUN"
-                and not (joined or fixed or _is_defined(parse, head))
-            )
-        closes = site.place == "end" or parse.at(site.last + 1).dep in ("cc", "prep", "punct")
-        if site.label in ("prep", "advcl") and is_verb(head):
-            complements = parse.children(head, "dobj", "attr", "acomp", "agent", "prep", "xcomp", "oprd")
-            filled = any(head.index < word.index < site.first for word in complements)
-            has_object = any(word.dep in ("dobj", "attr", "agent") and word.index < site.first for word in complements)
-            adjunct = (
-                site.lead in word_list("adjunct_leads")
-                or (has_object and site.lead in ("for", "with", "by"))
-                or (site.label == "advcl" and site.place == "end" and is_past(parse))
-            )
-            general = not is_past(parse) and not parse.children(head, "attr")  # "It is illegal [in France]"
-            return not general and filled and adjunct and closes and head.lemma not in word_list("placing_verbs")
-        if head.pos not in ("NOUN", "PROPN") or not closes or _is_defined(parse, head):
+            return self._is_optional_adjective(site, head)
+        if site.place != "end" and self.parse.at(site.last + 1).dep not in ("cc", "prep", "punct"):
             return False
-        # After "a" or a name, a noun stands well alone; "the city [that ...]" does not.
-        articles = {word.lower for word in parse.children(head, "det")}
-        whole = head.pos == "PROPN" or articles <= {"a", "an"} or bool(parse.children(head, "amod", "compound"))
+        if site.label in ("prep", "advcl") and is_verb(head):
+            return self._is_adjunct(site, head)
+        return head.pos in ("NOUN", "PROPN") and not _is_defined(self.parse, head) and self._only_describes(site, head)
+
+    def _is_optional_adverb(self, site: Site, head: Token) -> bool:
+        word, before, after = site.token.lower, self.parse.at(site.first - 1), self.parse.at(site.last + 1)
+        if site.first == site.last and word in word_list("degree_adverbs") and head.tag in ("JJ", "JJR", "RB"):
+            return after.lower != "than" and before.lemma != "not"
+        if before.text == "," or head.pos == "NUM" or after.pos in ("NUM", "SYM"):
+            return False
+        of_manner = site.token.tag == "RB" and site.first == site.last and head.lemma != "be" and word.endswith("ly")
+        return (of_manner and word not in word_list("privative")) or word in word_list("empty_adverbs")
+
+    def _is_optional_adjective(self, site: Site, head: Token) -> bool:
+        parse, token = self.parse, site.token
+        if token.tag not in ("JJ", "VBN", "VBG") or head.pos != "NOUN" or not token.lower.replace("-", "").isalpha():
+            return False
+        listed = "," in (parse.at(site.first - 1).text, parse.at(site.last + 1).text)
+        counted = any(cue.first.head == head.index for cue in cues(parse, "quantifier"))
+        negative = any(cue.first == token for cue in cues(parse, "polarity"))
+        fixed = token.lower in word_list("privative") or parse.at(site.first - 2).lower == "such"
+        # An adjective with an opposite, or on a noun that comes twice, is there to tell two things apart. After "a"
+        # there is no other.
+        is_one_of_many = any(word.lower in ("a", "an") for word in parse.children(head, "det"))
+        opposed = bool(antonyms(token.lemma))
+        fixed |= has_alternatives(token)
+        contrasts = (opposed and not is_one_of_many) or parse.content_lemmas[head.lemma] > 1
+        return not (listed or counted or negative or fixed or contrasts or _is_defined(parse, head))
+
+    def _is_adjunct(self, site: Site, verb: Token) -> bool:
+        parse = self.parse
+        earlier = {word.dep for word in parse.children(verb) if verb.index < word.index < site.first}
+        has_object = bool(earlier & {"dobj", "attr", "agent"})
+        is_filled = has_object or bool(earlier & {"acomp", "prep", "xcomp", "oprd"})
+        is_general = not is_past(parse) and "attr" not in earlier  # "It is illegal [in France]"
+        if is_general or not is_filled or verb.lemma in word_list("placing_verbs"):
+            return False
+        if site.label == "advcl":
+            return site.place == "end" and is_past(parse)
+        return site.lead in word_list("adjunct_leads") or (has_object and site.lead in ("for", "with", "by"))
+
+    def _only_describes(self, site: Site, noun: Token) -> bool:
+        """After "a" or a name, a noun stands well alone; "the city [that ...]" does not."""
+        articles = {word.lower for word in self.parse.children(noun, "det")}
+        whole = noun.pos == "PROPN" or articles <= {"a", "an"} or bool(self.parse.children(noun, "amod", "compound"))
         if site.label == "prep":
-            return site.lead in ("including", "such") or (
-                whole and (site.lead in word_list("adjunct_leads") or site.lead in ("from", "with", "by"))
-            )
-        light = head.lemma in word_list("light_nouns")
-        return (
-            site.place == "end"
-            and site.label in ("relcl", "acl")
-            and whole
-            and not light
-            and "the" not in articles
-            and token.tag != "VB"
-        )
+            places = site.lead in word_list("adjunct_leads") or site.lead in ("from", "with", "by")
+            return site.lead in ("including", "such") or (whole and places)
+        is_clause = site.label in ("relcl", "acl") and site.place == "end" and site.token.tag != "VB"
+        return is_clause and whole and "the" not in articles and noun.lemma not in word_list("light_nouns")
+
+
+def _singles_out(token: Token) -> bool:
+    return token.tag in ("JJS", "RBS", "JJR", "RBR") or token.lower in word_list("singling_out")
 
 
 def _is_defined(parse: Parse, noun: Token) -> bool:

@@ -10,7 +10,7 @@ from plainfuse.text.lexicon import is_content, zipf
 from plainfuse.text.readability import syllables
 
 
-def is_sound(rule: Rule) -> bool:
+def is_sound(rule: Rule, is_listed: bool = False) -> bool:
     """A substitute must be plainer, and either the thesaurus or the corpus must vouch for it strongly."""
     if rule.kind != "substitute":
         return rule.score >= 0.01
@@ -27,6 +27,13 @@ def is_sound(rule: Rule) -> bool:
         return rule.sources >= 4 and rule.score >= 0.08 and not cuts
     if thesaurus.are_opposite(old[0], new[0]):
         return False
+    if re.search(r"/VERB \+(?!dobj|xcomp|ccomp|oprd|passive|before)\w+$", rule.pattern) and rule.sources < 3:
+        return False  # a synonym seldom takes the same preposition: "suffer from" is not "get from"
+    if is_listed:
+        from lemminflect import getAllLemmas
+
+        # Unless the corpus agrees, the list may have meant another part of speech: "to hound" is not "to dog".
+        return rule.score >= 0.04 and (rule.count > 1 or len(getAllLemmas(old[0])) == 1)
     if len(new) == 1 and thesaurus.are_synonyms(old[0], new[0]):
         if "/NOUN" in rule.pattern and rule.sources < 3:  # nouns change most with their subject
             return rule.score >= 0.2

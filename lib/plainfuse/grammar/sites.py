@@ -133,7 +133,7 @@ def _subtrees(parse: Parse) -> Iterator[Site]:
                 continue
             first, lead = first - 1, tokens[first - 1].lower
         elif token.dep == "prep":
-            lead = token.lower
+            lead = "such" if tokens[first].lower == "such" else token.lower
         elif first < token.index and (tokens[first].dep == "mark" or tokens[first].tag in ("WDT", "WP", "WRB")):
             start, lead = first + 1, tokens[first].lower
         before = first > 0 and tokens[first - 1].text == ","

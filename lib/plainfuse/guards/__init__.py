@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from plainfuse.guards import deletion, qualifiers, relations
 from plainfuse.guards.case import Case, Reason
 from plainfuse.guards.invention import invention
+from plainfuse.guards.lists import lists
 from plainfuse.guards.modality import modality
 from plainfuse.guards.names import names
 from plainfuse.guards.numbers import numbers
@@ -12,9 +13,10 @@ from plainfuse.guards.opposites import other_thing
 from plainfuse.guards.polarity import polarity
 from plainfuse.guards.pronouns import pronouns
 from plainfuse.guards.repetition import repetition
-from plainfuse.guards.roles import lists, roles
+from plainfuse.guards.roles import roles
 from plainfuse.guards.scope import scope
 from plainfuse.guards.support import unsupported
+from plainfuse.guards.swaps import swaps
 from plainfuse.guards.syntax import syntax
 from plainfuse.guards.tense import tense
 from plainfuse.guards.typography import spelling, typography
@@ -36,6 +38,7 @@ MEANING = (
     relations.consequence,
     scope,
     roles,
+    swaps,
     lists,
     other_thing,
     tense,

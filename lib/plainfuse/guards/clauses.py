@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from plainfuse.guards.cues import cues
+from plainfuse.guards.cues import Cue, cues
 from plainfuse.text.tokens import Parse, Token
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
@@ -17,7 +17,8 @@ def is_verb(token: Token) -> bool:
 
 def is_imperative(parse: Parse, verb: Token) -> bool:
     helpers = parse.children(verb, "aux", "auxpass")
-    return verb.tag == "VB" and not parse.children(verb, *SUBJECTS) and all(h.lemma == "do" for h in helpers)
+    bare = verb.tag == "VB" or (verb.tag == "VBP" and verb.dep == "ROOT" and verb.lemma != "be")
+    return bare and not parse.children(verb, *SUBJECTS) and all(h.lemma == "do" for h in helpers)
 
 
 def finite_part(parse: Parse, verb: Token) -> Token:
@@ -48,6 +49,11 @@ def is_rule(parse: Parse) -> bool:
             bool(cues(parse, "modality") or any(token.lower == "when" for token in parse.tokens)) and not is_past(parse)
         )
     )
+
+
+def clause_of(parse: Parse, cue: Cue) -> Token:
+    """The head of the clause that a cue such as "if" or "provided that" introduces."""
+    return cue.first if is_verb(cue.first) and cue.first.dep != "aux" else parse.tokens[cue.first.head]
 
 
 def is_past(parse: Parse) -> bool:

@@ -54,6 +54,8 @@ def _is_history(source: Parse, date: Token) -> bool:
     """A past date is a detail. Any other may be a deadline."""
     if is_rule(source) and not in_aside(source, date):
         return False
+    if source.at(date.index - 1).lower == "a" and not is_rule(source):  # "a 2007 thriller"
+        return True
     verb = next(filter(is_verb, source.ancestors(date)), date)
     finite = finite_part(source, verb)
     told_as_past = finite.tag in ("VBD", "VBN") or (finite.lemma == "have" and verb.tag == "VBN")
@@ -103,7 +105,7 @@ def _replaced(case: Case, head: Token, content: list[Token], new: list[Token]) -
         return True
     elsewhere = [word for word in case.lost if word.is_content and word not in content]
     free = [other for other in new if not any(are_related(word.lemma, other.lemma) for word in elsewhere)]
-    pronouns = [token for token in case.new if token.pos == "PRON" or token.dep == "prt"]
+    pronouns = [token for token in case.new if token.pos == "PRON" or token.dep == "prt" or token.tag == "JJR"]
     return any(
         other.sentence == anchor.sentence and abs(other.index - anchor.index) <= 6
         for anchor in case.candidate.tokens

@@ -17,10 +17,19 @@ def invention(case: Case) -> Reason | None:
     if len(new) >= 3 + 1.5 * len(lost):
         return Reason("invention", ", ".join(token.text for token in new))
     also = [token for token in case.new if token.lower in ("also", "again") and not token.sentence]
-    if also and not any(token.lower in word_list("additive") for token in case.source.tokens):
+    redone = also and also[0].lower == "again" and any(token.lower.startswith("re") for token in lost)
+    if also and not redone and not any(token.lower in word_list("additive") for token in case.source.tokens):
         return Reason("invention", f'"{also[0].text}" was added')
     if not any(token.dep == "conj" for token in lost):
         for item in (token for token in new if token.dep == "conj" and token.pos == "NOUN"):
             if case.source.has(case.candidate.tokens[item.head]) and len(new) > len(lost):
                 return Reason("invention", f"{item.text} was added to a list")
+    spoken_for = set(case.stands_for.values())
+    unanswered = [token for token in lost if token.stem not in spoken_for]
+    for token in case.candidate.tokens:
+        if token.dep in ("prep", "advcl", "conj", "amod") and case.source.has(case.candidate.tokens[token.head]):
+            phrase = case.candidate.subtree(token)
+            words = [word for word in phrase if word.is_content]
+            if len(words) > max(1, 2 * len(unanswered)) and all(word in new for word in words):
+                return Reason("invention", f'"{case.candidate.words(phrase[0].index, phrase[-1].index)}" was added')
     return None

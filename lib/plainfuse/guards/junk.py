@@ -1,16 +1,26 @@
 """Text that is no rewrite of its source. It never wins, never votes and never enters the graph."""
 
 import re
+from collections.abc import Iterable
 
 from plainfuse.guards.case import Reason
 from plainfuse.guards.prose import is_foreign
 from plainfuse.guards.verbatim import ADDRESS
 from plainfuse.text.lexicon import data_file
+from plainfuse.text.surface import FINAL_STOP
 from plainfuse.text.thesaurus import are_related
 from plainfuse.text.tokens import Parse, Token
 
 
-def junk(source: Parse, rewrite: Parse) -> Reason | None:
+def unwrapped(source: str, reply: str) -> str:
+    """A reply without the talk before it and after it, and without the quotes or code fence around it."""
+    for pattern in data_file("plainfuse.guards", "junk")["wrapping"]:
+        if not re.search(pattern, source, re.I):
+            reply = re.sub(pattern, r"\g<kept>", reply, flags=re.I).strip() or reply
+    return reply
+
+
+def junk(source: Parse, rewrite: Parse, others: Iterable[Parse] = ()) -> Reason | None:
     for pattern in data_file("plainfuse.guards", "junk")["chatter"]:
         if (found := re.search(pattern, rewrite.text, re.I)) and not re.search(pattern, source.text, re.I):
             return Reason("junk", f"talk about the task: {found.group()}")
@@ -18,6 +28,8 @@ def junk(source: Parse, rewrite: Parse) -> Reason | None:
         return Reason("junk", "a link or address that the source lacks")
     if is_foreign(rewrite.text):
         return Reason("junk", "not English")
+    if _is_cut_off(source, rewrite, others):
+        return Reason("junk", "it breaks off")
     content = [token for token in rewrite.tokens if token.is_content]
     grounded = {token for token in content if _is_grounded(token, source)}
     wanted = [token for token in source.tokens if token.is_content]
@@ -26,9 +38,20 @@ def junk(source: Parse, rewrite: Parse) -> Reason | None:
         return Reason("junk", "it is about something else")
     for root in rewrite.roots:
         words = [token for token in content if token.sentence == root.sentence]
-        if len(words) >= 3 and grounded.isdisjoint(words):
+        points_back = any(token.lower in ("this", "it") for token in rewrite.children(root, "nsubj", "nsubjpass"))
+        if len(words) >= 3 and grounded.isdisjoint(words) and not (points_back and covered <= len(wanted) - len(words)):
             return Reason("junk", "one of its sentences is about something else")
     return None
+
+
+def _is_cut_off(source: Parse, rewrite: Parse, others: Iterable[Parse]) -> bool:
+    """People forget the final stop. It may be put back only after the words that end a finished text."""
+
+    def ending(parse: Parse) -> list[str]:
+        return [token.lower for token in parse.tokens if token.text not in ".!?"][-2:]
+
+    finished = [parse for parse in (source, *others) if FINAL_STOP.search(parse.text)]
+    return source in finished and not FINAL_STOP.search(rewrite.text) and ending(rewrite) not in map(ending, finished)
 
 
 def _is_grounded(token: Token, other: Parse) -> bool:

@@ -1,14 +1,25 @@
 """May stays may and must stays must, for the same people."""
 
 from plainfuse.guards.case import Case, Reason
-from plainfuse.guards.clauses import SUBJECTS, is_imperative, is_negated, is_verb
+from plainfuse.guards.clauses import SUBJECTS, is_imperative, is_negated, is_rule, is_verb
 from plainfuse.guards.cues import Cue, cues
 from plainfuse.text.tokens import Parse, Token
 
 _NEGATED = {"must": "must_not", "should": "should_not", "may": "must_not", "must_not": "may"}
 _ALSO_SAYS = {"order": {"must", "should"}, "order_not": {"must_not", "should_not"}}
 _AVOIDING = ("avoid", "refrain", "abstain")
-_WEAK = ("let", "need", "illegal", "unlawful", "against the law", "unable", "essential", "responsible for", "capable")
+_WEAK = (
+    "let",
+    "need",
+    "illegal",
+    "unlawful",
+    "against the law",
+    "unable",
+    "essential",
+    "responsible for",
+    "capable",
+    "qualify",
+)
 _PLAIN_MODALS = ("must", "shall", "have to", "need to", "require", "should", "may", "might", "perhaps", "maybe")
 
 
@@ -59,14 +70,19 @@ def _widened(forces: set[str]) -> set[str]:
 
 def _is_firm(cue: Cue) -> bool:
     """Nouns and describing words ("an essential repair") can meet a force, but do not set one."""
-    return cue.first.pos != "NOUN" and cue.first.dep not in ("amod", "compound", "acl") and cue.phrase not in _WEAK
+    describes = cue.first.pos == "NOUN" or cue.first.dep in ("amod", "compound", "acl")
+    return not describes and cue.phrase not in _WEAK and not cue.kind.startswith("implies_")
 
 
 def _is_incidental(parse: Parse, cue: Cue) -> bool:
-    """The "can" of a purpose ("so that it can be used"), or a verb under a modal that sets the force instead."""
-    marks = {word.lower for word in parse.children(parse.tokens[cue.first.head], "mark")}
-    under_modal = any(word.lower in ("must", "should") for word in parse.children(cue.first, "aux"))
-    return (cue.phrase in ("can", "could") and "so" in marks) or under_modal
+    """The "can" of a purpose or a side clause, or a word that leaves the force to another: "shall be entitled"."""
+    verb = parse.tokens[cue.first.head]
+    marks = {word.lower for word in parse.children(verb, "mark")}
+    if cue.phrase in ("can", "could"):
+        return "so" in marks or (verb.dep in ("relcl", "advcl") and not is_rule(parse) and not is_negated(parse, verb))
+    if cue.phrase == "shall":
+        return any(other.first == verb for other in cues(parse, "modality", "may"))
+    return any(word.lower in ("must", "should") for word in parse.children(cue.first, "aux"))
 
 
 def _forces(parse: Parse) -> list[tuple[str, Cue | None, set[str]]]:
@@ -74,9 +90,9 @@ def _forces(parse: Parse) -> list[tuple[str, Cue | None, set[str]]]:
     found: list[tuple[str, Cue | None, set[str]]] = []
     for cue in cues(parse, "modality"):
         verb = parse.tokens[cue.first.head] if cue.first.dep in ("aux", "acomp", "advmod") else cue.first
-        force = cue.kind
+        force = cue.kind.removeprefix("implies_")
         if is_negated(parse, verb) and cue.phrase not in ("might", "perhaps", "possibly"):
-            exempts = cue.kind == "must" and cue.phrase not in ("must", "shall")
+            exempts = force == "must" and cue.phrase not in ("must", "shall")
             force = "need_not" if exempts else _NEGATED[force]
         if force in ("must", "should") and verb.lemma in _AVOIDING:
             found.append((force, None, set()))

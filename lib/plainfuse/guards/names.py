@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 
 from plainfuse.guards.case import Case, Reason
 from plainfuse.guards.clauses import crossed
+from plainfuse.guards.quantities import CALENDAR
 from plainfuse.text import thesaurus
 from plainfuse.text.lexicon import data_file, word_list, zipf
 from plainfuse.text.tokens import Parse, Token
@@ -78,8 +79,11 @@ def _rivals(first: Token, second: Token, firsts: list[list[Token]], seconds: lis
 def _stands_for_a_name(case: Case, token: Token) -> bool:
     """ "France" for "French", initials for the words that they shorten, or the other way about."""
     word = token.lower.replace(".", "")
-    if word in word_list("everyday_capitals"):
+    completes = word in word_list("kinds_of_place") and case.source.has(case.candidate.at(token.index - 1))
+    if word in word_list("everyday_capitals") or (completes and case.candidate.at(token.index - 1).text.istitle()):
         return True
+    if any(other.pos == "ADJ" and other.lower.startswith(word) and len(word) > 5 for other in case.lost):
+        return True  # "Parliament" for "parliamentary"
     for group in data_file("plainfuse.text", "words")["same_country"]:
         if word in group.split() and any(other.lower.replace(".", "") in group.split() for other in case.source.tokens):
             return True
@@ -116,7 +120,12 @@ def _misplaced(case: Case) -> Reason | None:
             yield from ((place, who, run[-1]) for place in _places(parse, run) if who)
 
     others = [parent for parent in case.parents if parent.text not in (case.candidate.text, case.source.text)]
-    for place, who, token in holders(case.candidate):
+    now = list(holders(case.candidate))
+    for place, who, token in now:
+        if token.lemma in CALENDAR or (
+            token.dep == "conj" and any(where == place and holder != who for where, holder, _ in now)
+        ):
+            continue  # dates have their own guard, and the parser loses the thread of a long list
         for texts, margin in (([case.source], 1), (others, 2)):
             held = [holder for text in texts for where, holder, _ in holders(text) if where == place]
             ours = sum(bool(holder & who) for holder in held)

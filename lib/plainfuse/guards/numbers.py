@@ -34,7 +34,8 @@ def _counts_the_same_thing(case: Case, now: Quantity) -> bool:
 def _thing(parse: Parse, quantity: Quantity) -> str | None:
     """The noun that a number counts."""
     last = quantity.tokens[-1]
-    return parse.tokens[last.head].stem if last.dep == "nummod" and not quantity.is_date else None
+    counts = last.dep == "nummod" and not quantity.is_date and 0 < last.head - last.index < 4
+    return parse.tokens[last.head].stem if counts and parse.at(last.index + 1).pos != "ADP" else None
 
 
 def _same_unit(before: Quantity, now: Quantity) -> bool:
@@ -49,7 +50,7 @@ def _same_bound(before: Quantity, now: Quantity) -> bool:
 
 def _took_the_place_of(case: Case, now: Quantity, same: list[Quantity]) -> Quantity | None:
     """A rival whose surroundings this number now has, if the rival is gone or has moved the other way."""
-    here = surroundings(case.candidate, now.tokens)
+    here = case.in_source_terms(surroundings(case.candidate, now.tokens))
     own = [surroundings(case.source, before.tokens) for before in same]
     for rival in quantities(case.source):
         if rival.value == now.value or (rival.is_date, rival.tokens[0].tag) != (now.is_date, now.tokens[0].tag):
@@ -57,18 +58,16 @@ def _took_the_place_of(case: Case, now: Quantity, same: list[Quantity]) -> Quant
         theirs = surroundings(case.source, rival.tokens)
         moved = min(drift(ours, theirs, here) for ours in own)
         rival_now = [other for other in quantities(case.candidate) if other.value == rival.value]
-        if (
-            _thing(case.candidate, now)
-            == _thing(case.source, rival)
-            not in (None, *(_thing(case.source, q) for q in same))
-        ):
+        own_things = [_thing(case.source, before) for before in same]
+        if _thing(case.candidate, now) == _thing(case.source, rival) not in (None, *own_things):
             return rival
         if len(rival_now) == len(same) == 1 and rival.unit == now.unit and not now.is_date:
             ends = [quantity.tokens[0] for quantity in (same[0], rival, now, rival_now[0])]
             if crossed(case.source, case.candidate, (ends[0], ends[1]), (ends[2], ends[3])):
                 return rival
         if rival_now:
-            back = max(drift(theirs, own[0], surroundings(case.candidate, other.tokens)) for other in rival_now)
+            places = (case.in_source_terms(surroundings(case.candidate, other.tokens)) for other in rival_now)
+            back = max(drift(theirs, own[0], place) for place in places)
             if min(moved, back) > 0 and moved + back > 0.7:
                 return rival
         elif moved > 0.5 and rival.unit == now.unit and not rival.is_vague:

@@ -3,9 +3,11 @@
 from collections import Counter
 
 from plainfuse.guards.case import Case, Reason
-from plainfuse.guards.clauses import is_negated, is_verb
-from plainfuse.guards.cues import cues
+from plainfuse.guards.clauses import in_aside, is_negated, is_rule, is_verb
+from plainfuse.guards.cues import Cue, cues
 from plainfuse.guards.opposites import swapped_opposites
+from plainfuse.guards.quantities import quantities
+from plainfuse.text.lexicon import word_list, zipf
 from plainfuse.text.thesaurus import antonyms, are_related, is_word
 from plainfuse.text.tokens import Parse, Token
 
@@ -15,7 +17,8 @@ _PLAIN_VERBS = ("stop", "miss", "prevent")
 
 def polarity(case: Case) -> Reason | None:
     """Count the changes of sign. An even number keeps the meaning; a word that may be negative can make it even."""
-    before, now = (cues(parse, "polarity", "explicit") for parse in (case.source, case.candidate))
+    before = [cue for cue in cues(case.source, "polarity", "explicit") if not _went_with_an_aside(case, cue)]
+    now = _unrepeated(case, before)
     lost, gained = (_negative_words(case, side) for side in (False, True))
     counted = {token.lemma for token in (*lost, *gained)}
     opposites = [pair for pair in swapped_opposites(case) if not counted & {pair[0].lemma, pair[1].lemma}]
@@ -31,19 +34,66 @@ def polarity(case: Case) -> Reason | None:
         return Reason("polarity", f"{opposites[0][0].text} became {opposites[0][1].text}")
     if explicit and flips < abs(explicit) and not _reworded(case, explicit, maybe):
         return Reason("polarity", f"a negation was {'added' if explicit > 0 else 'dropped'}: {said}")
+    if any(case.source.children(token, "xcomp") for token in lost):  # nothing else that is lost undoes "failed to"
+        maybe &= _weak(case.candidate)
     if flips and (explicit + flips) % 2 and not (maybe or _paraphrased(case, lost, gained, explicit)):
         return Reason("polarity", f"the sense is reversed: {said}")
     return _moved(case) if not flips else None
 
 
+def _went_with_an_aside(case: Case, cue: Cue) -> bool:
+    """Whether the negation was in a side remark that is gone altogether."""
+    if is_rule(case.source) or not in_aside(case.source, cue.first):
+        return False
+    remark = case.source.subtree(case.source.tokens[cue.first.head] if cue.phrase != "without" else cue.first)
+    return len(case.new) < 3 and not any(case.candidate.has(word) for word in remark if word.is_content)
+
+
+def _unrepeated(case: Case, before: list[Cue]) -> list[Cue]:
+    """The candidate's negations, but for those that say again what the source says once, or say a maximum."""
+    now = cues(case.candidate, "polarity", "explicit")
+    denied = {token.stem for token in case.source.tokens if is_verb(token) and _is_denied(case.source, token)}
+    capped = {each.value for each in quantities(case.source) if each.bound == "at_most" and not each.negated}
+    capping = {
+        each.tokens[0].sentence
+        for each in quantities(case.candidate)
+        if each.negated and each.bound == "over" and each.value in capped
+    }
+    spare = [
+        cue
+        for cue in now
+        if cue.first.sentence in capping
+        or (cue.first.sentence and case.candidate.tokens[cue.first.head].stem in denied)
+    ]
+    return [cue for cue in now if cue not in spare[: max(0, len(now) - len(before))]]
+
+
+def _is_denied(parse: Parse, verb: Token) -> bool:
+    """Whether the verb is negative, as "sign" is in "do not drive or sign"."""
+    while verb.dep == "conj" and not parse.children(verb, "nsubj", "nsubjpass", "aux"):
+        verb = parse.tokens[verb.head]
+    joined_by = {word.lower for word in parse.children(verb, "cc")}
+    return is_negated(parse, verb) and not joined_by & {"but", "and"}
+
+
 def is_negative_form(token: Token) -> bool:
     """ "unsafe", "illegal", "non-refundable": a word whose opposite is itself without the prefix."""
+    if token.lower.startswith(tuple(word_list("not_negative"))):
+        return False
     for word in (token.lower, token.lemma) if token.pos != "ADP" else ():
         for prefix in filter(word.startswith, _PREFIXES):
             base = word.removeprefix(prefix)
-            if base in antonyms(word) or (prefix in ("un", "non") and token.pos == "ADJ" and is_word(base)):
+            describes = token.pos == "ADJ" or token.tag == "VBN"
+            if base in antonyms(word) or (
+                prefix in ("un", "non", "dis") and describes and _is_plain_base(base, prefix)
+            ):
                 return True
     return False
+
+
+def _is_plain_base(base: str, prefix: str) -> bool:
+    """ "dis" is a negative only before a participle such as "satisfied"."""
+    return base in ("satisfied", "qualified", "pleased") if prefix == "dis" else is_word(base) or zipf(base) > 2.5
 
 
 def _negative_words(case: Case, in_candidate: bool) -> list[Token]:

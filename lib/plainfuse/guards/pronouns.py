@@ -85,6 +85,8 @@ def _has_antecedent(parse: Parse, pronoun: Token, kind: str) -> bool:
 def _fits(parse: Parse, noun: Token, kind: str) -> bool:
     if noun.pos not in ("NOUN", "PROPN", "NUM") and noun.lower not in word_list("nounlike"):
         return False
+    if noun.lower in ("someone", "anyone", "everyone"):
+        return kind != "it"
     if kind in ("he", "she"):
         return noun.text[0].isupper() or is_person(noun.lemma) or noun.lower.endswith(("er", "or", "ist", "man"))
     if kind == "it":

@@ -1,16 +1,20 @@
 """Conditions, exceptions, sources and hedges survive, and none is made up."""
 
+from itertools import product
+
 from plainfuse.guards.case import Case, Reason
-from plainfuse.guards.clauses import in_aside, is_verb
+from plainfuse.guards.clauses import clause_of, in_aside, is_verb
 from plainfuse.guards.cues import Cue, cues
 from plainfuse.text.thesaurus import are_related
 from plainfuse.text.tokens import Parse, Token
+
+_ALIKE = ({"some", "many"}, {"most", "many"}, {"some", "few"})
 
 
 def condition(case: Case) -> Reason | None:
     for cue in cues(case.source, "condition", "firm") if not cues(case.candidate, "condition", "firm") else ():
         # A looser word such as "when" will do only if the condition itself is still there.
-        clause = cue.first if is_verb(cue.first) and cue.first.dep != "aux" else case.source.tokens[cue.first.head]
+        clause = clause_of(case.source, cue)
         words = [word for word in case.source.subtree(clause) if word.is_content and word.index > cue.last.index]
         kept = (
             case.candidate.has(word)
@@ -23,7 +27,8 @@ def condition(case: Case) -> Reason | None:
 
 
 def restriction(case: Case) -> Reason | None:
-    return _dropped(case, "restriction") or _invented(case, "restriction")
+    conditional = bool(cues(case.source, "condition", "firm"))  # "provided that" may become "only if"
+    return _dropped(case, "restriction") or (None if conditional else _invented(case, "restriction"))
 
 
 def attribution(case: Case) -> Reason | None:
@@ -47,32 +52,27 @@ def attribution(case: Case) -> Reason | None:
 def hedge(case: Case) -> Reason | None:
     if reason := _dropped(case, "hedge"):
         return reason
-    before, now = (
-        {cue.kind: cue.phrase for cue in cues(parse, "quantifier")} for parse in (case.source, case.candidate)
-    )
-    lost, new = sorted(before.keys() - now.keys()), sorted(now.keys() - before.keys())
-    for old, kind in ((old, kind) for old in lost for kind in new):
-        if {old, kind} not in ({"some", "many"}, {"most", "many"}, {"some", "few"}):
-            return Reason("hedge", f'"{before[old]}" became "{now[kind]}"')
-    for cue in (
-        cues(case.source, "quantifier", *(kind for kind in lost if kind in ("some", "most", "few")))
-        if lost and not new
-        else ()
-    ):
-        noun = case.source.tokens[cue.last.head]
-        if (
-            cue.kind in lost
-            and cue.kind not in ("all", "many")
-            and noun.dep.startswith("nsubj")
-            and case.candidate.has(noun)
-            and not _stand_ins(case, "hedge")
-        ):
-            return Reason("hedge", f'"{cue.phrase}" was dropped')
-    for cue in cues(case.candidate, "quantifier", "all") if "all" in new else ():
+    before, now = _quantifiers(case.source), _quantifiers(case.candidate)
+    lost, new = ([cue for kind, cue in sorted(a.items()) if kind not in b] for a, b in ((before, now), (now, before)))
+    for old, cue in product(lost, new):
+        counted = case.source.tokens[old.last.head], case.candidate.tokens[cue.last.head]
+        elsewhere = counted[0].stem != counted[1].stem and case.source.has(counted[1]) and counted[1].pos == "NOUN"
+        if {old.kind, cue.kind} not in _ALIKE and not elsewhere:
+            return Reason("hedge", f'"{old.phrase}" became "{cue.phrase}"')
+    for old in lost if not new and not _stand_ins(case, "hedge") else ():
+        noun = case.source.tokens[old.last.head]
+        if old.kind in ("some", "most", "few") and noun.dep.startswith("nsubj") and case.candidate.has(noun):
+            return Reason("hedge", f'"{old.phrase}" was dropped')
+    for cue in new:
         noun = case.candidate.tokens[cue.first.head]
         if cue.phrase == "always" or (cue.phrase == "all" and noun.dep.startswith("nsubj") and case.source.has(noun)):
             return Reason("hedge", f'"{cue.phrase}" was added')
     return None
+
+
+def _quantifiers(parse: Parse) -> dict[str, Cue]:
+    """The first of each kind. The "most" of "most useful" is none."""
+    return {cue.kind: cue for cue in reversed(cues(parse, "quantifier")) if cue.first.tag != "RBS"}
 
 
 def _dropped(case: Case, table: str) -> Reason | None:
@@ -93,9 +93,11 @@ def _invented(case: Case, table: str) -> Reason | None:
 
 def _stand_ins(case: Case, table: str) -> list[Cue]:
     """The looser cues that the candidate has and the source has not."""
-    had = [cue.phrase for cue in cues(case.source, table, "loose")]
+    cites = any(cue.phrase == "according to" for cue in cues(case.source, table))
+    kinds = ("loose", "citing") if cites else ("loose",)
+    had = [cue.phrase for cue in cues(case.source, table, *kinds)]
     found = []
-    for cue in cues(case.candidate, table, "loose"):
+    for cue in cues(case.candidate, table, *kinds):
         if cue.phrase in had:
             had.remove(cue.phrase)
         else:

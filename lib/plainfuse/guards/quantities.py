@@ -1,7 +1,7 @@
 """Reads the numbers of a text, each with its unit and bound."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from plainfuse.guards.clauses import is_negated
@@ -56,6 +56,11 @@ def quantities(parse: Parse) -> tuple[Quantity, ...]:
         values, end = _read(parse.tokens, at)
         found += [_described(parse, value, at, end) for value in values]
         at = end
+    for index in reversed(range(len(found) - 1)):  # in "40 to 50 mph" both have the unit
+        first, second = found[index : index + 2]
+        between = [token.lower for token in parse.tokens[first.tokens[-1].index + 1 : second.tokens[0].index]]
+        if not (first.unit or first.is_date) and between in (["to"], ["and"], ["or"], ["-"], ["–"]):
+            found[index] = replace(first, unit=second.unit)
     return tuple(found)
 
 
@@ -63,7 +68,9 @@ def rates(parse: Parse) -> set[str]:
     """The periods in "daily", "per week" and "twice a year"."""
     found = {_DATA["rates"][token.lower] for token in parse.tokens if token.lower in _DATA["rates"]}
     for before, token in zip(parse.tokens, parse.tokens[1:], strict=False):
-        if before.lower in ("a", "an", "per", "each", "every", "/") and token.lemma in _DATA["rates"].values():
+        is_span = before.lower in ("a", "an") and parse.at(before.index - 1).pos == "ADP"  # "within a week"
+        is_rate = before.lower in ("a", "an", "per", "each", "every", "/") and not is_span
+        if is_rate and token.lemma in _DATA["rates"].values():
             found.add(token.lemma)
     return found
 
@@ -76,7 +83,9 @@ def _read(tokens: tuple[Token, ...], at: int) -> tuple[list[float | str], int]:
         values = [_value(text) for text in digits]
         if re.match(r"[-−]\d", word) and isinstance(values[0], float):
             values[0] = -values[0]
-    elif word == "once" and following in ("a", "per", "every", "each", *_DATA["rates"]):
+    elif (word == "once" and following in ("a", "per", "every", "each", *_DATA["rates"])) or (
+        word == "a" and following in _DATA["multiples"]
+    ):
         values = [1.0]
     elif word in _DATA["ordinals"] and not (word == "second" and tokens[at].tag.startswith("NN")):
         values = [float(_DATA["ordinals"][word])]
@@ -116,7 +125,10 @@ def _described(parse: Parse, value: float | str, start: int, end: int) -> Quanti
     for token in tokens[end : end + 3] if not unit else ():
         if unit := _unit(token.lower):
             last = token.index
-        if unit or not (token.pos == "ADJ" or token.lower in ("-", "per", "°", "degrees", "working", "calendar")):
+            unit = f"working {unit}" if tokens[last - 1].lower in ("working", "business") else unit
+        if unit or not (
+            token.pos == "ADJ" or token.lower in ("-", "per", "°", "degrees", "working", "business", "calendar")
+        ):
             break
     around = {token.lower for token in tokens[max(0, start - 2) : end + 2] if token.text.istitle()}
     is_year = bool(re.fullmatch(r"(1\d|20)\d\d(s|[-–/]\d+)?", tokens[start].lower)) and tokens[start].dep != "quantmod"
@@ -124,6 +136,9 @@ def _described(parse: Parse, value: float | str, start: int, end: int) -> Quanti
     if tokens[start].lower == "first":
         return Quantity(value, tokens[start:end], None, None, is_date, False)
     bound = _bound(parse, first, last, is_date, unit)
+    if unit in _DATA["multiples"] and isinstance(value, float) and tokens[start].tag != "JJ":  # not "the 20th century"
+        times, unit = _DATA["multiples"][unit]
+        value *= times
     return Quantity(value, tokens[start:end], unit, bound, is_date, is_negated(parse, tokens[start]))
 
 

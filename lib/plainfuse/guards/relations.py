@@ -1,9 +1,9 @@
 """Before and after, cause and effect, more and less, if and then: each keeps its direction."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from plainfuse.guards.case import Case, Reason
-from plainfuse.guards.clauses import is_rule
+from plainfuse.guards.clauses import is_rule, is_verb, surroundings
 from plainfuse.guards.cues import Cue, cues
 from plainfuse.text.tokens import Parse, Token
 
@@ -13,33 +13,40 @@ class Relation:
     cue: Cue
     inside: frozenset[str]  # the stems of the cue's object
     outside: frozenset[str]  # those of the rest of its sentence
+    anchor: frozenset[str]  # of those, the ones near the cue in the tree
 
 
 def order(case: Case) -> Reason | None:
     before, now = (
         _relations(parse, cues(parse, "order", "earlier", "later")) for parse in (case.source, case.candidate)
     )
-    if reason := _reversed("order", before, now):
+    if reason := _reversed("order", before + _sequences(case.source), now + _sequences(case.candidate)):
         return reason
-    looks_back = any(
-        cue.phrase == "before" and case.candidate.at(cue.last.index + 1).lower in ("that", "this")
-        for cue in cues(case.candidate, "order")
-    )
-    if (
-        looks_back
-        and not before
-        and {cue.phrase for cue in cues(case.source, "order")} & {"then", "subsequently", "later", "afterwards"}
-    ):
-        return Reason("order", '"before that" reverses the source')
     if len(now) < len(before) and len(cues(case.candidate, "order")) < len(cues(case.source, "order")):
         for old in before:
             still_there = old.inside & case.candidate.stems and not case.candidate.has(old.cue.first)
+            if old.cue.phrase == "until" and {"from", "to"} <= case.candidate.stems:
+                continue
             retold = still_there and len(case.candidate.roots) > len(case.source.roots) and _keeps_sequence(case, old)
             if (is_rule(case.source) and not retold) or (
                 still_there and old.cue.first.dep in ("prep", "mark", "advmod") and not _keeps_sequence(case, old)
             ):
                 return Reason("order", f'"{old.cue.phrase}" was dropped')
     return None
+
+
+def _sequences(parse: Parse) -> list[Relation]:
+    """ "A, then B" is "A before B", and "A. Earlier, B" is "A after B"."""
+    found = []
+    for cue in cues(parse, "order", "next", "former") if not cues(parse, "condition", "firm") else ():
+        verb = parse.tokens[cue.first.head]
+        inside = [token for token in parse.subtree(verb) if token.index > min(cue.last.index, verb.index - 1)]
+        if is_verb(verb) and any(
+            is_verb(token) and token.dep != "aux" and token.head != verb.index
+            for token in parse.tokens[: min(verb.index, cue.first.index)]
+        ):
+            found.append(_relation(parse, replace(cue, kind="earlier" if cue.kind == "next" else "later"), inside))
+    return found
 
 
 def _keeps_sequence(case: Case, old: Relation) -> bool:
@@ -74,15 +81,12 @@ def _reversed(code: str, before: list[Relation], now: list[Relation]) -> Reason 
         for old in before:
             stayed, left = len(new.inside & old.inside), len(new.outside & old.inside)
             turned = left + len(new.inside & old.outside) > 2 * stayed and stayed <= left
-            verdicts.append(
-                (
-                    len(new.inside & (old.outside if turned else old.inside)),
-                    not turned,
-                    (new.cue.kind == old.cue.kind) != turned,
-                )
-            )
-        overlap, _, agrees = max(verdicts)
-        if not agrees and (overlap or len(now) <= len(before)):
+            # To be the same relation read from the other end, it must join the same two things.
+            if not turned or (new.anchor & old.inside or old.anchor & new.inside):
+                overlap = len(new.inside & (old.outside if turned else old.inside))
+                verdicts.append((overlap, not turned, (new.cue.kind == old.cue.kind) != turned))
+        overlap, _, agrees = max(verdicts, default=(0, True, True))
+        if not agrees and (overlap or len(now) == len(before) == 1):
             return Reason(code, f'"{new.cue.phrase}" reverses the source')
     return None
 
@@ -114,6 +118,10 @@ def _comparisons(parse: Parse) -> list[Relation]:
                     break
                 inside.append(token)
             relations.append(_relation(parse, words[-1], inside))
+    for verb in (token for token in parse.tokens if token.lemma in ("exceed", "outnumber", "outweigh")):
+        inside = [word for thing in parse.children(verb, "dobj") for word in parse.subtree(thing)]
+        if inside and not any(word.pos == "NUM" for word in inside):
+            relations.append(_relation(parse, Cue("more", verb.lemma, verb, verb), inside))
     return relations
 
 
@@ -121,4 +129,5 @@ def _relation(parse: Parse, cue: Cue, inside: list[Token]) -> Relation:
     own = range(cue.first.index, cue.last.index + 1)
     rest = [token for token in parse.tokens if token not in inside and token.index not in own]
     within, without = ({token.stem for token in side if token.is_content} for side in (inside, rest))
-    return Relation(cue, frozenset(within - without), frozenset(without - within))
+    near = {stem for stem, weight in surroundings(parse, [cue.first, *inside]).items() if weight > 0.07}
+    return Relation(cue, frozenset(within - without), frozenset(without - within), frozenset(near - within))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import reduce
+from itertools import takewhile
 from operator import or_
 
 from plainfuse.evaluation.sari import ngrams
@@ -27,6 +28,22 @@ def repetition(case: Case) -> Reason | None:
     for statement, times in said.items():
         if times > max(1, _statements(case.source)[statement]):
             return Reason("repetition", " ".join(statement))
+    return _nothing_new(case)
+
+
+def _nothing_new(case: Case) -> Reason | None:
+    """An item twice in one list, or a sentence that adds nothing of the source to those before it."""
+    parse = case.candidate
+    for item in (token for token in parse.tokens if token.dep == "conj" and not parse.children(token)):
+        earlier = takewhile(lambda word: word.pos == "NOUN", parse.ancestors(item)) if item.pos == "NOUN" else ()
+        if any(word.lower == item.lower for word in earlier) and case.source.content_lemmas[item.lemma] < 2:
+            return Reason("repetition", item.text)
+    said: set[str] = set()
+    for root in parse.roots:
+        words = {case.stands_for.get(word.stem, word.stem) for word in parse.subtree(root) if word.is_content}
+        if len(words & said) >= max(3, len(words) / 2) and not (words - said) & case.source.stems and root.stem in said:
+            return Reason("repetition", f"sentence {root.sentence + 1} adds nothing")
+        said |= words
     return None
 
 

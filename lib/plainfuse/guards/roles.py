@@ -1,27 +1,29 @@
 """Who does what to whom."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterator, Mapping
 
 from plainfuse.guards.case import Case, Reason
 from plainfuse.guards.clauses import is_verb
-from plainfuse.guards.cues import cues
 from plainfuse.text.lexicon import data_file
-from plainfuse.text.thesaurus import are_related
+from plainfuse.text.thesaurus import are_related, is_person
 from plainfuse.text.tokens import Parse, Token
 
 _CONVERSE = frozenset(data_file("plainfuse.guards", "contrasts")["converse_verbs"].split())
 
 
 def roles(case: Case) -> Reason | None:
-    before, now = list(_events(case.source)), list(_events(case.candidate))
+    before, now = list(_events(case.source, {})), list(_events(case.candidate, case.stands_for))
     for verb, doers, others in now:
         same = [event for event in before if event[0].stem == verb.stem]
         replaced = [event for event in before if not case.candidate.has(event[0]) and not case.source.has(verb)]
         if any(doers & old_doers for _, old_doers, _ in same):
             continue
         for old, old_doers, old_others in same or replaced:
-            if not same and {old.lemma, verb.lemma} & _CONVERSE and not are_related(old.lemma, verb.lemma):
+            if (
+                not same
+                and (_is_converse(case.source, old) or _is_converse(case.candidate, verb))
+                and not are_related(old.lemma, verb.lemma)
+            ):
                 continue
             if (
                 doers & old_others
@@ -30,16 +32,78 @@ def roles(case: Case) -> Reason | None:
                 and verb.lemma not in ("be", "marry", "meet", "happen")
             ):
                 return Reason("roles", f"the two sides of {verb.text} traded places")
-    return _new_subject(case) or _traded_places(case)
+    return _new_subject(case) or _lost_passive(case) or _other_party(case)
 
 
-def _events(parse: Parse) -> Iterator[tuple[Token, set[str], set[str]]]:
+def _is_converse(parse: Parse, verb: Token) -> bool:
+    return verb.lemma in _CONVERSE and not parse.children(verb, "prt")
+
+
+def _other_party(case: Case) -> Reason | None:
+    """Two people changed sides of the main verb, which kept its voice: "A was told to pay B"."""
+    sides = []
+    for parse, stands_for in ((case.source, {}), (case.candidate, case.stands_for)):
+        verb = parse.roots[0]
+        subjects = parse.children(verb, "nsubj", "nsubjpass")
+        people = [
+            token for token in parse.tokens if token.sentence == 0 and token.pos == "NOUN" and is_person(token.lemma)
+        ]
+        if (
+            len(subjects) != 1
+            or subjects[0] not in people
+            or (_is_converse(parse, verb) and subjects[0].dep == "nsubj")
+        ):
+            return None
+        later = {
+            stands_for.get(token.stem, token.stem)
+            for token in people
+            if token.index > verb.index and not token.dep.startswith("nsubj")
+        }
+        sides.append((stands_for.get(subjects[0].stem, subjects[0].stem), subjects[0].dep, later))
+    (old, old_voice, old_later), (new, voice, later) = sides
+    if old != new and old_voice == voice and old in later and new in old_later:
+        return Reason("roles", "the two parties traded places")
+    return None
+
+
+def _lost_passive(case: Case) -> Reason | None:
+    """ "A is told by B" does not become "A tells B", whatever the parser makes of the rest."""
+    for old in case.source.roots:
+        by = next((token for token in case.source.tokens[old.index :] if token.lower == "by"), None)
+        agents = case.source.children(by, "pobj") if by else []
+        patients = {
+            word.stem
+            for subject in case.source.children(old, "nsubjpass")
+            for word in case.source.subtree(subject)
+            if word.is_content
+        }
+        for verb in case.candidate.roots if agents else ():
+            doers = {subject.stem for subject in case.candidate.children(verb, "nsubj")}
+            acted_on = {
+                word.stem
+                for thing in case.candidate.children(verb, "dobj", "dative", "ccomp")
+                for word in case.candidate.subtree(thing)
+            }
+            says_the_same = verb.stem == old.stem or not (case.source.has(verb) or case.candidate.has(old))
+            if (
+                says_the_same
+                and doers & patients
+                and agents[0].stem in acted_on - patients
+                and (verb.lemma == "make" or not _is_converse(case.candidate, verb))
+            ):
+                return Reason("roles", f"{agents[0].text} no longer does it, but has it done")
+    return None
+
+
+def _events(parse: Parse, stands_for: Mapping[str, str]) -> Iterator[tuple[Token, set[str], set[str]]]:
     """Each verb, with the stems of who acts and of who or what is acted on."""
 
     def stems(nouns: list[Token]) -> set[str]:
         for noun in nouns:
             nouns.extend(parse.children(noun, "conj", "appos", "compound", "amod"))
-        return {noun.stem for noun in nouns if noun.is_content or noun.lower in ("you", "we")}
+        return {
+            stands_for.get(noun.stem, noun.stem) for noun in nouns if noun.is_content or noun.lower in ("you", "we")
+        }
 
     for verb in filter(is_verb, parse.tokens):
         agents = [noun for by in parse.children(verb, "agent") for noun in parse.children(by, "pobj")]
@@ -77,58 +141,3 @@ def _said_to_be(parse: Parse, stem: str, others: set[str]) -> bool:
         {child.stem for child in parse.children(verb, "nsubj", "attr")} for verb in parse.tokens if verb.lemma == "be"
     )
     return any(stem in pair and pair & others for pair in linked)
-
-
-def _traded_places(case: Case) -> Reason | None:
-    """Two words each took the other's place, as in "from York to Hull". This needs no correct parse."""
-    before, now = _places(case.source), _places(case.candidate)
-    moved = [word for word in before if word in now and before[word][1] != now[word][1]]
-    for first, second in combinations(moved, 2):
-        if before[first][1] == now[second][1] and before[second][1] == now[first][1]:
-            one, other = before[first][0], before[second][0]
-            listed = other.dep == "conj" and one in case.source.ancestors(other) and not is_verb(one)
-            swapped = [{first: second, second: first}.get(word, word) for word in before if word in now]
-            nothing_else_moved = swapped == [word for word in now if word in before]
-            if not listed and abs(one.index - other.index) > 1 and nothing_else_moved and not _turned_round(case):
-                return Reason("roles", f"{one.text} and {other.text} traded places")
-    return None
-
-
-def _turned_round(case: Case) -> bool:
-    """ "A before B" is "B after A": whether such a word changed along with the places."""
-    return any(
-        {cue.kind for cue in cues(case.source, table)} != {cue.kind for cue in cues(case.candidate, table)}
-        for table in ("amount", "order")
-    )
-
-
-def _places(parse: Parse) -> dict[str, tuple[Token, tuple[str, str]]]:
-    """The content words that occur once, each with the words on both sides of the phrase that it names."""
-    words = [token for token in parse.tokens if token.dep not in ("det", "compound") or not token.text.isalpha()]
-    marks = ["", *(token.lemma for token in words), ""]
-    return {
-        token.stem: (token, (marks[at], marks[at + 2]))
-        for at, token in enumerate(words)
-        if token.is_content and parse.content_lemmas[token.lemma] == 1
-    }
-
-
-def lists(case: Case) -> Reason | None:
-    """ "and" does not become "or" between the same items."""
-    before, now = _joined(case.source), _joined(case.candidate)
-    for items, word in now.items():
-        if before.get(items, word) != word:
-            return Reason("list", f'"{before[items]}" became "{word}"')
-    return None
-
-
-def _joined(parse: Parse) -> dict[frozenset[str], str]:
-    """For "and" and "or", keyed by the two items that each joins, and by the two words beside it."""
-    found = {}
-    for token in parse.tokens[1:-1]:
-        if token.lower in ("and", "or") and token.dep == "cc":
-            first = parse.tokens[token.head]
-            for second in parse.children(first, "conj"):
-                found[frozenset({first.stem, second.stem})] = token.lower
-            found[frozenset({f"{parse.at(token.index - 1).stem} {parse.at(token.index + 1).stem}"})] = token.lower
-    return found

@@ -6,7 +6,7 @@ The parser errs, so a fault counts only if the same words show no such fault in 
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from plainfuse.guards.case import Case, Reason
 from plainfuse.guards.clauses import SUBJECTS, finite_part, is_imperative, is_verb
@@ -19,9 +19,10 @@ _FINITE = ("VBZ", "VBP", "VBD", "MD")
 
 
 def syntax(case: Case) -> Reason | None:
-    if all(_is_whole(case.source, root) for root in case.source.roots):
+    splits = len(case.candidate.roots) > len(case.source.roots)
+    if splits or all(_is_whole(case.source, root) for root in case.source.roots):
         for root in case.candidate.roots:
-            if not _is_whole(case.candidate, root):
+            if not (_is_whole(case.candidate, root) or _hides_its_verb(case, root)):
                 words = case.candidate.subtree(root)
                 return Reason("fragment", case.candidate.words(words[0].index, words[-1].index))
     for code, faults in (("agreement", _disagreements), ("syntax", _misfits)):
@@ -50,6 +51,36 @@ def _is_whole(parse: Parse, root: Token) -> bool:
         ):
             return True
     return False
+
+
+def _hides_its_verb(case: Case, root: Token) -> bool:
+    """In a short sentence the tagger often takes the verb for a noun: "The frogs feed all year"."""
+    from lemminflect import getAllLemmas
+
+    words = case.candidate.subtree(root)
+    finite = {token.lower for token in case.source.tokens if token.tag in _FINITE}
+    for before, word in pairwise(
+        takewhile(lambda word: word.tag not in ("WDT", "WP", ",") and word.dep != "mark", words)
+    ):
+        new_verb = (
+            word in case.new
+            and word.tag == "NNS"
+            and word.stem in case.stands_for
+            and "VERB" in getAllLemmas(word.lower)
+        )
+        was_verb = word.lower in finite and word.tag not in ("VBN", "VBD")
+        if before.pos in ("NOUN", "PROPN", "PRON") and (
+            new_verb or was_verb or word.tag in ("VBZ", "VBP") or _has_an_object(case.candidate, word)
+        ):
+            return True
+    return False
+
+
+def _has_an_object(parse: Parse, word: Token) -> bool:
+    """A noun is not followed at once by an article or an amount: "a permit costs £45"."""
+    return word.tag == "NNS" and (
+        parse.at(word.index + 1).lower in ("a", "an") or parse.at(word.index + 1).pos == "SYM"
+    )
 
 
 def number_of(parse: Parse, noun: Token) -> str | None:
@@ -94,7 +125,18 @@ def _misfits(parse: Parse) -> Iterator[str]:
     for opener, closer in (("either", "or"), ("neither", "nor"), ("both", "and")):
         if any(token.lower == opener and token.dep == "preconj" for token in parse.tokens) and closer not in words:
             yield f'"{opener}" with no "{closer}"'
+    for verb in (token for token in parse.tokens if token.lemma in ("let", "make") and token.tag != "VBN"):
+        for clause in parse.children(verb, "ccomp"):
+            if any(word.tag == "TO" for word in parse.children(clause, "aux")) and parse.children(clause, "nsubj"):
+                yield f"{verb.lower} ... to {clause.lower}"
     for root in parse.roots:
+        sentence = parse.subtree(root)
+        if sentence[0].lower in ("although", "though") and any(
+            a.text == "," and b.lower == "but" for a, b in pairwise(sentence)
+        ):
+            yield "although ... but"
+        if sentence[0].pos == "SCONJ":
+            continue
         reports = any(cue.first == root for cue in cues(parse, "reporting"))
         for clause in parse.children(root, "ccomp") if not reports else ():
             between = {token.lower for token in parse.tokens[clause.index : root.index]}
@@ -111,14 +153,18 @@ def _clashes() -> re.Pattern[str]:
 def _lost_article(case: Case) -> Reason | None:
     """A singular noun that needed an article in the source, and now has nothing in its place."""
     determined = {
-        token.lower
+        (case.source.at(word.index - 1).lower, token.lower)
         for token in case.source.tokens
-        if any(word.lower in ("a", "an", "the") for word in case.source.children(token, "det"))
+        for word in case.source.children(token, "det")
+        if word.lower in ("a", "an", "the")
     }
     bare = {token.lower for token in case.source.tokens if _is_bare(case.source, token)}
     for token in case.candidate.tokens:
-        if token.lower in determined - bare and _is_bare(case.candidate, token):
-            return Reason("syntax", f"{token.text} lost its article")
+        if token.lower not in bare and _is_bare(case.candidate, token):
+            before = case.candidate.at(case.candidate.subtree(token)[0].index - 1)
+            after_be = before.lemma == "be" and token.tag == "NN" and any(noun == token.lower for _, noun in determined)
+            if after_be or (before.index >= 0 and (before.lower, token.lower) in determined):
+                return Reason("syntax", f"{token.text} lost its article")
     return None
 
 

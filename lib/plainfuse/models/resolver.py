@@ -1,4 +1,4 @@
-"""Finds every model: in the package, in a folder, in the cache, or by downloading it once."""
+"""Finds every model: in the package, in a folder, in a Spark archive, in the cache, or by downloading it once."""
 
 import asyncio
 import hashlib
@@ -12,14 +12,25 @@ from pathlib import Path
 
 from plainfuse.errors import InputError, ModelError
 
+BUNDLE = "PLAINFUSE_BUNDLE"  # the variable that names the folder of a models archive
 PARSER = "en_core_web_sm-3.8.0"
 _PARSER_PACKAGE = "spacy-model-en_core_web_sm ==3.8.0"
 _PARSER_SHA256 = bytes.fromhex("27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121")
-_PRETRAINED_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+PRETRAINED_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("PLAINFUSE_CACHE") or Path.home() / ".cache" / "plainfuse")
+
+
+def bundled_name(name: str) -> str:
+    return hashlib.sha256(name.encode()).hexdigest()[:16]
+
+
+def _in_bundle(name: str) -> Path | None:
+    """Where spark-submit.sh put a model on an executor."""
+    bundle = os.environ.get(BUNDLE)
+    return Path(bundle, name).absolute() if bundle and Path(bundle, name).exists() else None
 
 
 @cache
@@ -28,12 +39,17 @@ def _shipped() -> dict[str, Traversable]:
     return {file.name.partition(".")[0]: file for file in folder.iterdir() if not file.name.endswith(".md")}
 
 
+@cache
+def _shipped_bytes(name: str) -> bytes:
+    return _shipped()[name].read_bytes()
+
+
 def model_bytes(name: str) -> bytes:
     """A small model: a shipped one by its name without the ending, or a file by its path."""
     if name in _shipped():
-        return _shipped()[name].read_bytes()
+        return _shipped_bytes(name)
     try:
-        return Path(name).read_bytes()
+        return (_in_bundle(bundled_name(name)) or Path(name)).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read the model {name}: {error.strerror}; give the path of a trained model") from None
 
@@ -47,13 +63,15 @@ def pretrained_folder(name: str) -> Path:
     """A Hugging Face model's folder. The network is asked only for files that the cache lacks."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
+    if bundled := _in_bundle(bundled_name(name)):
+        return bundled
     if Path(name).is_dir():
-        missing = [file for file in _PRETRAINED_FILES if not (Path(name) / file).is_file()]
+        missing = [file for file in PRETRAINED_FILES if not (Path(name) / file).is_file()]
         if missing:
             raise InputError(f"the model folder {name} lacks {', '.join(missing)}")
         return Path(name)
     try:
-        for file in _PRETRAINED_FILES:
+        for file in PRETRAINED_FILES:
             cached = try_to_load_from_cache(name, file)
             path = cached if isinstance(cached, str) else hf_hub_download(name, file)
     except Exception as error:
@@ -73,7 +91,7 @@ def pretrained_hash(name: str) -> str:
 
 def parser_folder() -> Path:
     """spaCy's English model, which its makers do not publish on PyPI: it comes from conda-forge."""
-    folder = cache_folder() / PARSER
+    folder = _in_bundle(PARSER) or cache_folder() / PARSER
     if not folder.is_dir():
         try:
             _install_parser(folder)

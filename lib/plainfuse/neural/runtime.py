@@ -2,6 +2,9 @@
 
 import logging
 import os
+from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
@@ -18,4 +21,14 @@ from keras import ops
 # It warns of the first few calls, each of a new length, before it traces one function for all lengths.
 logging.getLogger("tensorflow").setLevel(logging.ERROR)
 
-__all__ = ["keras", "ops"]
+__all__ = ["compiled", "keras", "ops"]
+
+
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The function as one TensorFlow graph for arrays of any size. Keras would trace it anew for several sizes."""
+    if keras.backend.backend() != "tensorflow":
+        return function
+    import tensorflow as tf
+
+    graphs = cache(lambda specs: tf.function(function, input_signature=specs, autograph=False))
+    return lambda *arrays: graphs(tuple(tf.TensorSpec([None] * each.ndim, each.dtype) for each in arrays))(*arrays)

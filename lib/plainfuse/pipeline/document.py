@@ -9,7 +9,7 @@ from plainfuse.documents.editing import Item, edit, grade_of
 from plainfuse.documents.layout import Piece, blocks, rebuilt
 from plainfuse.documents.salience import load_salience, salience_features
 from plainfuse.features.ngram_model import load_ngrams
-from plainfuse.pipeline.flow import STEPS
+from plainfuse.pipeline.flow import through_the_steps
 from plainfuse.pipeline.judge import entailed
 from plainfuse.pipeline.propose import whole
 from plainfuse.pipeline.records import Candidate, Outcome, Passage, Result, Work
@@ -97,9 +97,7 @@ def _in_parts(items: Sequence[Item], settings: Settings) -> Iterator[tuple[Outco
 def _judged(source: str, piece: Piece, settings: Settings) -> Passage:
     too_long = len(source) > settings.limits.sentence_characters
     if piece.kind == "sentence" and not too_long:
-        work = Work(source)
-        for step in STEPS:
-            work = step(work, settings)
+        work = through_the_steps(Work(source), settings)
         if len(work.passages) == 1:
             return work.passages[0]
     return Passage(0, (whole(source, "source"),), "too_long" if too_long and piece.kind == "sentence" else piece.kind)

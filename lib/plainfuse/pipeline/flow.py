@@ -16,6 +16,7 @@ from plainfuse.pipeline.propose import propose
 from plainfuse.pipeline.rankers import cheap_ranker, cheap_ranker_name, final_ranker, final_ranker_name
 from plainfuse.pipeline.records import Work
 from plainfuse.pipeline.shortlist import shortlist
+from plainfuse.rewriting.adapter import check_base
 from plainfuse.settings import Settings
 
 STEPS = (propose, shortlist, judge)
@@ -27,10 +28,23 @@ RESULTS_VERSION = 1
 def simplify_text(source: str, rewrites: Sequence[str], settings: Settings) -> Work:
     if reason := past_limits(source, any(rewrites), settings.limits):
         raise InputError(f"{reason.code}: {reason.detail}")
-    work = Work(source, tuple(rewrites))
+    return through_the_steps(Work(source, tuple(rewrites)), settings)
+
+
+def through_the_steps(work: Work, settings: Settings) -> Work:
     for step in STEPS:
         work = step(work, settings)
     return work
+
+
+def _features(settings: Settings) -> list[str]:
+    checks = {"similarity": settings.fusion.similarity_filter, "entailment": settings.checks_entailment}
+    return [*final_ranker(settings).weights, *(name for name, is_on in checks.items() if is_on)]
+
+
+def pretrained_models(settings: Settings) -> list[str]:
+    roles = [*roles_behind(_features(settings)), *(["rewriter_base"] if settings.uses_rewriter else [])]
+    return [getattr(settings.models, role) for role in roles]
 
 
 def check_models(settings: Settings) -> dict[str, str]:
@@ -38,12 +52,11 @@ def check_models(settings: Settings) -> dict[str, str]:
     ranker, name = final_ranker(settings), final_ranker_name(settings)
     if unknown := sorted(ranker.weights.keys() - PROFILE_FEATURES["best"]):
         raise InputError(f"the ranker {name} uses features that this version lacks: {', '.join(unknown)}")
-    features = [*ranker.weights, *(["similarity"] if settings.fusion.similarity_filter else [])]
+    features = _features(settings)
     if settings.profile == "fast" and roles_behind(features):
         raise InputError("this ranker, or fusion.similarity_filter, needs neural models; use --profile best")
     if cheap_ranker(settings).weights.keys() - PROFILE_FEATURES["fast"]:
         raise InputError("models.shortlist_ranker must be a ranker trained with --profile fast")
-    features += ["entailment"] if settings.checks_entailment else []
     behind = models_behind(features, settings.models)
     for role in roles_behind(ranker.weights):
         if role in ranker.models and ranker.models[role]["sha256"] != behind[role]["sha256"]:
@@ -55,6 +68,11 @@ def check_models(settings: Settings) -> dict[str, str]:
     if "grammar" in settings.candidates:
         load_grammar(settings.models.grammar)
         behind["grammar"] = {"sha256": model_hash(settings.models.grammar)}
+    if settings.uses_rewriter:
+        check_base(settings.models.rewriter, settings.models.rewriter_base)
+        behind["rewriter"] = {"sha256": model_hash(settings.models.rewriter)}
+    elif "model" in settings.candidates and settings.candidates != Settings().candidates:
+        raise InputError("--candidates model needs the neural rewriter; use --profile best")
     return {
         "parser": PARSER,
         "thesaurus": model_hash("thesaurus"),

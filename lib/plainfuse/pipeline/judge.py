@@ -6,10 +6,11 @@ from statistics import fmean
 
 from plainfuse.features.neural import neural_features
 from plainfuse.guards.case import Reason
-from plainfuse.pipeline.rankers import final_ranker, weights_at
+from plainfuse.pipeline.rankers import SURPRISE, final_ranker, final_weights
 from plainfuse.pipeline.records import Candidate, Passage, Work
 from plainfuse.pipeline.results import assemble
 from plainfuse.ranking.ranker import DIALS, score
+from plainfuse.rewriting import calls
 from plainfuse.settings import Settings
 
 
@@ -27,7 +28,7 @@ def _judge(passage: Passage, settings: Settings) -> Passage:
     candidates = _with_neural_features(passage, settings)
     if settings.fusion.similarity_filter:
         candidates = _similarity_filter(candidates)
-    weights = {level: weights_at(final_ranker(settings), float(level), settings) for level in levels}
+    weights = {level: final_weights(float(level), passage.crowd, settings) for level in levels}
     candidates = [_scored(each, candidates[0], weights) for each in candidates]
     for level in settings.levels if settings.checks_entailment else ():
         candidates = _entailment_checked(candidates, level, settings)
@@ -47,6 +48,10 @@ def _with_neural_features(passage: Passage, settings: Settings) -> list[Candidat
         each.text for each in passage.candidates if each.shortlisted or (filtering and each.features and _by_hand(each))
     ]
     found = dict(zip(texts, neural_features(passage.source, texts, names, settings.models), strict=True))
+    if settings.is_cautious:
+        others = [text for text in texts if text != passage.source]
+        surprises = dict(zip(others, calls.surprises(settings.models, passage.source, others), strict=True))
+        found = {text: features | {SURPRISE: surprises.get(text, 0.0)} for text, features in found.items()}
     return [replace(each, features=each.features | found.get(each.text, {})) for each in passage.candidates]
 
 

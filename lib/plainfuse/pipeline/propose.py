@@ -1,14 +1,18 @@
 """Step 1: cut a text into passages, and gather the whole texts proposed for each."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from plainfuse.guards.case import Reason
+from plainfuse.guards.junk import junk, unwrapped
 from plainfuse.guards.prose import not_prose
 from plainfuse.pipeline.records import Candidate, Passage, Work
+from plainfuse.rewriting import calls
+from plainfuse.rewriting.controls import CONTROLS
 from plainfuse.settings import Settings
+from plainfuse.text.parser import parse
 from plainfuse.text.sentences import sentence_spans
 from plainfuse.text.surface import Span
 from plainfuse.text.tokens import terms
@@ -17,12 +21,30 @@ from plainfuse.text.tokens import terms
 def propose(work: Work, settings: Settings) -> Work:
     source = work.source.strip()
     rewrites = _usable(source, work.rewrites, settings.limits.rewrites) if settings.reads_rewrites else []
-    if rewrites:
-        proposed = [_rewrite(text, number, settings) for number, text in enumerate(rewrites, start=1)]
+    proposed = [_rewrite(text, number, settings) for number, text in enumerate(rewrites, start=1)]
+    spans = sentence_spans(work.source)
+    if proposed:
         passages = [_passage(work.source.index(source), source, proposed)]
     else:
-        passages = [_passage(start, work.source[start:end], []) for start, end in sentence_spans(work.source)]
+        passages = [_passage(start, work.source[start:end], []) for start, end in spans]
+    if settings.asks_the_model:
+        passages = [_with_the_models(each, settings) if _needs_the_model(each, spans) else each for each in passages]
     return replace(work, rewrites=(), passages=tuple(passages))
+
+
+def _needs_the_model(passage: Passage, sentences: Sequence[tuple[int, int]]) -> bool:
+    """Whether it is one sentence of prose with no rewrite but junk, such as another model's refusal."""
+    if passage.skipped or (len(passage.candidates) > 1 and len(sentences) > 1):
+        return False
+    offered = (parse([passage.source, each.text]) for each in passage.candidates[1:] if not each.stopped)
+    return all(junk(source, rewrite) for source, rewrite in offered)
+
+
+def _with_the_models(passage: Passage, settings: Settings) -> Passage:
+    written = calls.rewrites(settings.models, passage.source, CONTROLS[: settings.rewriter.rewrites])
+    new = [text for text in dict.fromkeys(written) if text and text not in (each.text for each in passage.candidates)]
+    proposed = (whole(text, "model", f"model {number}") for number, text in enumerate(new, start=1))
+    return replace(passage, candidates=(*passage.candidates, *proposed))
 
 
 def _passage(start: int, source: str, proposed: list[Candidate]) -> Passage:
@@ -37,7 +59,7 @@ def whole(text: str, origin: str, name: str | None = None) -> Candidate:
 
 def _usable(source: str, rewrites: Iterable[str | None], most: int) -> list[str]:
     """Distinct rewrites, sorted. One that differs from the source only in case or spacing is a copy."""
-    distinct = {text.strip() for text in rewrites if text and text.strip()}
+    distinct = {unwrapped(source, text.strip()) for text in rewrites if text and text.strip()}
     copy = terms(source)
     sample = sorted(distinct, key=lambda text: hashlib.sha256(text.encode(errors="replace")).digest())
     return sorted(islice((text for text in sample if terms(text) != copy), most))

@@ -1,9 +1,10 @@
 """Which rankers a run uses."""
 
-from plainfuse.ranking.ranker import Ranker, load_ranker
+from plainfuse.ranking.ranker import Crowd, Ranker, load_ranker
 from plainfuse.settings import Settings
 
 GLOSSARY_FEATURE = "discouraged_terms"
+SURPRISE = "surprise"
 
 
 def final_ranker_name(settings: Settings) -> str:
@@ -23,9 +24,15 @@ def cheap_ranker(settings: Settings) -> Ranker:
     return load_ranker(cheap_ranker_name(settings))
 
 
-def weights_at(ranker: Ranker, dial: float, settings: Settings) -> dict[str, float]:
+def weights_at(ranker: Ranker, dial: float, crowd: Crowd, settings: Settings) -> dict[str, float]:
     """The ranker's weights, and the glossary's, which fades to nothing as the dial nears 0."""
-    weights = ranker.at(dial)
+    weights = ranker.at(dial, crowd)
     if settings.glossary.replace:
         weights[GLOSSARY_FEATURE] = -settings.glossary.weight * min(1, 4 * dial)
     return weights
+
+
+def final_weights(dial: float, crowd: Crowd, settings: Settings) -> dict[str, float]:
+    """The judge's. Surprise is no feature of a ranker, so that any ranker goes with any adapter."""
+    weights = weights_at(final_ranker(settings), dial, crowd, settings)
+    return weights | {SURPRISE: -settings.guards.caution} if settings.is_cautious else weights

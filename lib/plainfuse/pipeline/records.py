@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from plainfuse.guards.case import Reason
+from plainfuse.ranking.ranker import Crowd
 from plainfuse.text.surface import Span
 
 
@@ -25,6 +26,7 @@ class Passage:
     start: int  # offset in the text
     candidates: tuple[Candidate, ...]  # the source first
     skipped: str | None = None  # what it is, if not an English sentence
+    crowd: Crowd = "grammar"  # whose texts vote on its edits; with none, there is only the grammar
 
     @property
     def source(self) -> str:

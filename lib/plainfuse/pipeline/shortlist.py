@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from heapq import nsmallest
 
 from plainfuse.features.cheap import FEATURES, Describer
 from plainfuse.features.ngram_model import load_ngrams
@@ -45,7 +44,8 @@ def _shortlist(passage: Passage, settings: Settings) -> Passage:
 
     checked = {each.text: kin.guarded(each, settings) for each in contenders[1:] if each.text in kin.parses}
     _pick(contenders, checked, kin, settings)
-    return replace(passage, candidates=(replace(contenders[0], shortlisted=True), *checked.values(), *kin.refused))
+    candidates = (replace(contenders[0], shortlisted=True), *checked.values(), *kin.refused)
+    return replace(passage, candidates=candidates, crowd=kin.crowd)
 
 
 def _discouraged(text: str, settings: Settings) -> float:
@@ -55,11 +55,12 @@ def _discouraged(text: str, settings: Settings) -> float:
 def fusions(kin: Family, describe: Describer, settings: Settings) -> list[Candidate]:
     """The new texts in the word graph that agree most with the rewrites."""
     found: dict[str, Candidate] = {}
-    for spans in fuse(kin.parents, settings.fusion):
+    for spans in fuse(kin.parents, settings.fusion, describe.consensus):
         if (text := joined(spans)) not in kin.parses:
             found.setdefault(text, Candidate(text, "fusion", spans))
-    best = nsmallest(settings.shortlist.scored, found, key=lambda text: (-describe.consensus(text), text))
-    return [found[text] for text in best]
+        if len(found) == settings.shortlist.scored:
+            break
+    return list(found.values())
 
 
 def _pick(
@@ -72,7 +73,7 @@ def _pick(
     budget = len(checked) + settings.shortlist.checked
 
     def in_order(dial: float) -> list[Candidate]:
-        weights, source = weights_at(cheap_ranker(settings), dial, settings), contenders[0].features
+        weights, source = weights_at(cheap_ranker(settings), dial, kin.crowd, settings), contenders[0].features
         return sorted(contenders[1:], key=lambda each: (-score(weights, each.features, source), each.text))
 
     def survivors(order: Sequence[Candidate]) -> Iterator[Candidate]:

@@ -34,6 +34,12 @@ def as_text(rows: DataFrame, name: str) -> Column:
     return F.col(name).cast("string")
 
 
+def optional(rows: DataFrame, spec: InputSpec, role: str) -> Column:
+    """Its text, or null where the input has no such column."""
+    name = spec.names(role)[0]
+    return trimmed(as_text(rows, name)) if name in rows.columns else F.lit(None).cast("string")
+
+
 def identifier(rows: DataFrame, spec: InputSpec, source: Column) -> Column:
     """The row's id: its id columns joined by `|`, or else the hash of its source."""
     parts = [trimmed(as_text(rows, name)) for name in spec.names("id") if name in rows.columns]

@@ -1,9 +1,10 @@
 """The `simplify` and `simplify-documents` jobs."""
 
 import logging
-import math
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession, Window
@@ -12,79 +13,129 @@ from pyspark.sql import functions as F
 from plainfuse.errors import InputError
 from plainfuse.input_spec import InputSpec
 from plainfuse.pipeline.flow import signature
+from plainfuse.scope import Scope
 from plainfuse.settings import Settings
+from plainfuse.spark import upkeep
+from plainfuse.spark.estimate import estimated_seconds
 from plainfuse.spark.kinds import KINDS, Kind
-from plainfuse.spark.pending import with_currency, with_stored_rewrites
+from plainfuse.spark.pending import Chunk, Pending, chunks, pending_texts
 from plainfuse.spark.progress import showing_progress
 from plainfuse.spark.publish import clear_staging, publish, publish_rejects, recover, stage
-from plainfuse.spark.readers import located
+from plainfuse.spark.readers import Hold, located
 from plainfuse.spark.run_log import Run, recorded
 from plainfuse.spark.schemas import REJECTS, RUNS
 from plainfuse.spark.steps import computed
 from plainfuse.spark.store import Store
 from plainfuse.spark.texts import Texts, read_texts
+from plainfuse.spark.writer_lock import sole_writer
 
 log = logging.getLogger("plainfuse")
+_FEW_REJECTS = 20  # fewer than this never fail a run, whatever their share
 
 
 def simplify_job(
-    spark: SparkSession, spec: InputSpec, output: str, settings: Settings, kind: Kind = KINDS["simplifications"]
+    spark: SparkSession,
+    spec: InputSpec,
+    output: str,
+    settings: Settings,
+    scope: Scope,
+    kind: Kind = KINDS["simplifications"],
 ) -> dict[str, Any]:
+    deadline = time.time() + 60 * scope.max_minutes if scope.max_minutes else float("inf")
     store = Store(spark, output)
     name = located(os.fspath(spec.path)) if isinstance(spec.path, str | os.PathLike) else "DataFrame"
     run = Run(name, settings.model_dump_json(), signature(settings, kind.is_documents))
-    with run.timing("read"):
-        log.info("Reading %s", name)
-        texts = read_texts(spark, spec, settings.limits, kind)
-        store.open([kind.results, *kind.other_tables, REJECTS, RUNS])
-        store.add_columns(kind.results, texts.accepted.select("kept.*").schema.fields[1:])
-    with recorded(store, run):
+    with _holding() as hold:
         with run.timing("read"):
-            recover(store, kind)
-            pending, count = _pending(texts, store, kind, settings, run)
-        for chunk, size in _chunks(pending, count, settings.tables.chunk_rows):
-            with run.timing("compute"), showing_progress(spark):
-                staged = stage(store, kind, _computed(chunk, size, kind, settings, run))
-            with run.timing("publish"):
-                publish(store, kind, staged)
-                run.count(staged)
-            log.info("Stored the results of %s rows", f"{run.rows_processed:,}")
-        if count:
-            clear_staging(store, kind)
-        if not run.rows_current + run.rows_processed:
-            why = f"see {store.path('rejects')} for the reasons" if run.rows_read else "it has no rows"
-            raise InputError(f"nothing in the input was usable; {why}")
+            log.info("Reading %s", name)
+            texts = read_texts(spark, spec, settings.limits, kind, hold)
+            if scope.remove_missing and texts.accepted.isEmpty():
+                raise InputError("--remove-missing refuses an input with no usable row, as it would empty the tables")
+        if scope.dry_run:
+            return _foreseen(texts, store, kind, settings, scope, run, hold)
+        with sole_writer(spark, store.folder, settings.tables) as check, _opened(store, kind, texts, settings, run):
+            with run.timing("read"):
+                recover(store, kind)
+                publish_rejects(store, kind, texts, run.input, run.run_id)
+                if scope.remove_missing:
+                    run.ids_removed = upkeep.remove_missing(store, kind, texts)
+                pending = _counted(texts, store, kind, settings, run, hold)
+            if pending.texts:
+                _work_through(pending, store, kind, settings, scope, run, deadline, check)
+            _require_enough_results(run, store, settings)
     return vars(run)
 
 
-def _pending(texts: Texts, store: Store, kind: Kind, settings: Settings, run: Run) -> tuple[DataFrame, int]:
-    """Publish the rejects, and return the texts that are not current, with their number."""
-    publish_rejects(store, kind, texts, run.input, run.run_id)
-    rows = texts.accepted if kind.is_documents else with_stored_rewrites(texts.accepted, store)
-    # The tables that this is worked out from are about to change.
-    rows = with_currency(rows, store, kind.results, settings, run.signature).localCheckpoint()
-    current = F.col("state") == "current"
-    totals = rows.agg(F.sum("rows"), F.sum(F.when(current, F.col("rows"))), F.count_if(~current)).collect()[0]
-    accepted, run.rows_current, count = (total or 0 for total in totals)
-    run.rows_rejected = texts.rejected.count()
-    run.rows_read = accepted + run.rows_rejected
-    log.info("%s rows read; %s texts to simplify", f"{run.rows_read:,}", f"{count:,}")
-    return rows.where(~current), count
+@contextmanager
+def _holding() -> Iterator[Hold]:
+    """Caches that end with the job. Unlike a local checkpoint, a cache outlives the loss of an executor."""
+    with ExitStack() as stack:
+
+        def hold(rows: DataFrame) -> DataFrame:
+            stack.callback(rows.unpersist)
+            return rows.persist()
+
+        yield hold
 
 
-def _chunks(pending: DataFrame, count: int, most: int) -> Iterator[tuple[DataFrame, int]]:
-    chunks = math.ceil(count / most)
-    for number in range(chunks):
-        yield pending.where(F.pmod(F.xxhash64("result_key"), F.lit(chunks)) == number), count // chunks
+@contextmanager
+def _opened(store: Store, kind: Kind, texts: Texts, settings: Settings, run: Run) -> Iterator[None]:
+    tables = [kind.results, *kind.other_tables, REJECTS, RUNS]
+    store.open(tables, settings.tables.catalog)
+    store.add_columns(kind.results, texts.accepted.select("kept.*").schema.fields[1:])
+    with recorded(store, run):
+        yield
+        if upkeep.is_due(store, run, settings):
+            upkeep.compact_if_crumbled(store, [table for table in tables if table.name in store.written])
 
 
-def _computed(chunk: DataFrame, size: int, kind: Kind, settings: Settings, run: Run) -> DataFrame:
-    """The chunk with its `work`. Texts with the same content are computed once."""
-    distinct = chunk.select("result_key", "source", "rewrites", "category").dropDuplicates(["result_key"])
-    partitions = settings.tables.partitions or max(2, math.ceil(size / kind.texts_per_task))
-    work = computed(distinct.repartition(partitions), settings, kind)
+def _counted(texts: Texts, store: Store, kind: Kind, settings: Settings, run: Run, hold: Hold) -> Pending:
+    pending = pending_texts(texts.accepted, store, kind, settings, run.signature, hold)
+    run.rows_rejected, run.rows_current = texts.rejected.count(), pending.rows["current"]
+    run.rows_read = run.rows_rejected + run.rows_current
+    run.rows_left = pending.rows["new"] + pending.rows["stale"]
+    log.info("%s rows in the input; %s texts to simplify", f"{run.rows_read + run.rows_left:,}", f"{pending.texts:,}")
+    return pending
+
+
+def _foreseen(
+    texts: Texts, store: Store, kind: Kind, settings: Settings, scope: Scope, run: Run, hold: Hold
+) -> dict[str, Any]:
+    pending = _counted(texts, store, kind, settings, run, hold)
+    run.status = "dry_run"
+    run.ids_removed = upkeep.missing_ids(store, kind, texts).count() if scope.remove_missing else 0
+    seconds = estimated_seconds(pending, min(pending.texts, scope.limit or pending.texts), store, kind, settings, run)
+    return vars(run) | {"rows_new": pending.rows["new"], "rows_stale": pending.rows["stale"], "estimate": seconds}
+
+
+def _work_through(
+    pending: Pending,
+    store: Store,
+    kind: Kind,
+    settings: Settings,
+    scope: Scope,
+    run: Run,
+    deadline: float,
+    check: Callable[[], None],
+) -> None:
+    for chunk in chunks(pending, store, kind, settings.tables.chunk_rows, scope.limit):
+        if time.time() >= deadline:
+            break
+        with run.timing("compute"), showing_progress(store.spark):
+            staged = stage(store, kind, _with_work(chunk, kind, settings, run, deadline))
+        with run.timing("publish"):
+            check()
+            publish(store, kind, staged, chunk.is_unseen)
+            run.count(staged)
+        log.info("Stored the results of %s rows", f"{run.rows_processed:,}")
+    clear_staging(store, kind)
+
+
+def _with_work(chunk: Chunk, kind: Kind, settings: Settings, run: Run, deadline: float) -> DataFrame:
+    """The chunk's rows that were reached by the deadline. Texts with the same content are computed once."""
+    work = computed(chunk.rows.dropDuplicates(["result_key"]), chunk.characters, settings, kind, deadline)
     middle = min(settings.levels, key=lambda level: abs(float(level) - 0.5))
-    return chunk.join(work.hint("shuffle_hash"), "result_key", "inner").withColumns(
+    return chunk.rows.join(work.hint("shuffle_hash"), "result_key", "inner").withColumns(
         {
             "copies": F.count("*").over(Window.partitionBy("result_key")),
             "input": F.lit(run.input),
@@ -94,3 +145,13 @@ def _computed(chunk: DataFrame, size: int, kind: Kind, settings: Settings, run: 
             "most": F.lit(settings.tables.candidates).cast("int"),
         }
     )
+
+
+def _require_enough_results(run: Run, store: Store, settings: Settings) -> None:
+    rows, reasons = run.rows_read + run.rows_left, f"see {store.path('rejects')} for the reasons"
+    if run.rows_rejected == rows:
+        raise InputError(f"nothing in the input was usable; {reasons if rows else 'it has no rows'}")
+    if run.rows_rejected >= _FEW_REJECTS and run.rows_rejected > settings.tables.reject_share * rows:
+        raise InputError(
+            f"{run.rows_rejected:,} of {rows:,} rows were rejected, which is above tables.reject_share; {reasons}"
+        )

@@ -19,16 +19,25 @@ class Kind:
     optional_columns: tuple[str, ...]
     steps: tuple[Step, ...]
     other_tables: tuple[Table, ...]
-    texts_per_task: int
 
     @property
     def is_documents(self) -> bool:
         return self.results is DOCUMENTS
 
+    @property
+    def queue(self) -> str:
+        """Where a run keeps the texts that it has yet to compute, inside the output."""
+        return f"_staging/{self.results.name}_queue"
+
+    @property
+    def staging(self) -> str:
+        """Where a computed chunk waits to be published."""
+        return f"_staging/{self.results.name}"
+
 
 KINDS = {
     "simplifications": Kind(
-        SIMPLIFICATIONS, "source", ("id", "rewrite", "rewrites", "author"), STEPS, (CANDIDATES, REWRITES, RATINGS), 100
+        SIMPLIFICATIONS, "source", ("id", "rewrite", "rewrites", "author"), STEPS, (CANDIDATES, REWRITES, RATINGS)
     ),
-    "documents": Kind(DOCUMENTS, "text", ("id", "category"), (simplify_document,), (), 4),
+    "documents": Kind(DOCUMENTS, "text", ("id", "category"), (simplify_document,), ()),
 }

@@ -1,14 +1,80 @@
-"""Which texts need work."""
+"""Which texts need work, and in what order."""
 
-from pyspark.sql import DataFrame
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from plainfuse.settings import Settings
+from plainfuse.spark.kinds import Kind
+from plainfuse.spark.readers import Hold
 from plainfuse.spark.schemas import REWRITES, Table
 from plainfuse.spark.store import Store
 
 
-def with_stored_rewrites(texts: DataFrame, store: Store) -> DataFrame:
+@dataclass(frozen=True)
+class Pending:
+    all: DataFrame  # every text, with `result_key` and `state`
+    rows: Counter[str]  # input rows by state
+    texts_by_state: Counter[str]
+
+    @property
+    def frame(self) -> DataFrame:
+        return self.all.where("state <> 'current'")
+
+    @property
+    def texts(self) -> int:
+        return self.texts_by_state["new"] + self.texts_by_state["stale"]
+
+
+@dataclass(frozen=True)
+class Chunk:
+    rows: DataFrame
+    characters: int  # of its sources and rewrites
+    is_unseen: bool  # whether none of its ids is stored, at any dial level
+
+
+def characters() -> Column:
+    """A text's length with that of its rewrites, which stands for its work."""
+    return F.length("source") + F.length(F.array_join("rewrites", ""))
+
+
+def pending_texts(
+    texts: DataFrame, store: Store, kind: Kind, settings: Settings, signature: str, hold: Hold
+) -> Pending:
+    rows = texts if kind.is_documents else _with_stored_rewrites(texts, store)
+    rows = hold(_with_currency(rows, store, kind.results, settings, signature))
+    totals = rows.groupBy("state").agg(F.sum("rows"), F.count("*")).collect()
+    by_state = (Counter({row[0]: row[column] for row in totals}) for column in (1, 2))
+    return Pending(rows, *by_state)
+
+
+def chunks(pending: Pending, store: Store, kind: Kind, most: int, limit: int | None) -> Iterator[Chunk]:
+    """New texts first, and the same content in the same chunk.
+
+    They are written out once, a folder to a chunk. So a chunk does not read the others, and the plan does not change
+    as the tables that it was worked out from do.
+    """
+    rows, new, stale = pending.frame, pending.texts_by_state["new"], pending.texts_by_state["stale"]
+    if limit is not None and limit < pending.texts:
+        rows, new, stale = rows.sort("state", "result_key", "id").limit(limit), min(new, limit), max(0, limit - new)
+    first, later = (max(1, math.ceil(count / most)) for count in (new, stale))
+    spread = F.xxhash64("result_key")
+    is_new = F.min("state").over(Window.partitionBy("result_key")) == "new"
+    number = F.when(is_new, F.pmod(spread, F.lit(first))).otherwise(first + F.pmod(spread, F.lit(later)))
+    folder = store.path(kind.queue)
+    rows = rows.withColumn("chunk", number)
+    rows.repartition("chunk").write.mode("overwrite").partitionBy("chunk").parquet(folder)
+    pending.all.unpersist()
+    queue = store.spark.read.schema(rows.schema).parquet(folder)
+    for chunk, size, states in queue.groupBy("chunk").agg(F.sum(characters()), F.max("state")).sort("chunk").collect():
+        yield Chunk(queue.where(F.col("chunk") == chunk).drop("chunk"), size, states == "new")
+
+
+def _with_stored_rewrites(texts: DataFrame, store: Store) -> DataFrame:
     stored = store.read(REWRITES).groupBy("id").agg(F.collect_list(F.struct("source", "text")).alias("stored"))
     fitting = F.filter("stored", lambda one: one["source"].isNull() | (one["source"] == F.col("source")))
     more = F.coalesce(F.array_compact(fitting["text"]), F.array())
@@ -16,17 +82,14 @@ def with_stored_rewrites(texts: DataFrame, store: Store) -> DataFrame:
     return texts.join(stored, "id", "left").withColumn("rewrites", rewrites).drop("stored")
 
 
-def with_currency(texts: DataFrame, store: Store, results: Table, settings: Settings, signature: str) -> DataFrame:
-    """Adds `result_key`, and `state`: current (stored at every level asked for), stale or new."""
+def _with_currency(texts: DataFrame, store: Store, results: Table, settings: Settings, signature: str) -> DataFrame:
+    """Adds `result_key`, and `state`: current (stored at every level asked for), stale, or new (never stored)."""
     content = F.to_json(F.struct("source", "rewrites", "category", F.lit(signature).alias("signature")))
     texts = texts.withColumn("result_key", F.substring(F.sha2(content, 256), 1, 32))
-    kept = F.struct(F.lit(True).alias("_"), *texts.select("kept.*").columns[1:])
-    stored = (
-        store.read(results)
-        .where(F.col("simplicity").isin(*settings.simplicity))
-        .groupBy("id")
-        .agg(F.collect_list(F.concat("result_key", F.to_json(kept))).alias("stored"))
-    )
+    table = store.read(results)
+    kept = F.struct(F.lit(True).alias("_"), *(name for name in texts.select("kept.*").columns if name in table.columns))
+    asked_for = F.when(F.col("simplicity").isin(*settings.simplicity), F.concat("result_key", F.to_json(kept)))
+    stored = table.groupBy("id").agg(F.collect_list(asked_for).alias("stored"))
     matching = F.filter("stored", lambda one: one == F.concat("result_key", F.to_json("kept")))
     state = (
         F.when(F.col("stored").isNull(), "new")

@@ -5,6 +5,7 @@ Delta commits one table at a time. So a chunk is written once to staging, then m
 begins by publishing whatever a killed one left in staging.
 """
 
+from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
@@ -15,30 +16,44 @@ from plainfuse.spark.texts import Texts
 
 
 def stage(store: Store, kind: Kind, chunk: DataFrame) -> DataFrame:
-    chunk.write.format("delta").mode("overwrite").option("overwriteSchema", True).save(store.path(_staging(kind)))
-    return store.spark.table(store.name(_staging(kind)))
+    """Plain Parquet, not Delta, so that nothing of it stays behind. A row is whole, even if its chunk is not."""
+    chunk.write.mode("overwrite").parquet(store.path(kind.staging))
+    return store.spark.read.schema(chunk.schema).parquet(store.path(kind.staging))
 
 
 def recover(store: Store, kind: Kind) -> None:
-    if store.exists(_staging(kind)) and not (staged := store.spark.table(store.name(_staging(kind)))).isEmpty():
-        publish(store, kind, staged)
-        clear_staging(store, kind)
+    try:
+        staged = store.spark.read.parquet(store.path(kind.staging))
+        if "work" not in staged.columns:
+            return
+    except AnalysisException:
+        return
+    publish(store, kind, staged, is_unseen=False)
+    clear_staging(store, kind)
 
 
 def clear_staging(store: Store, kind: Kind) -> None:
-    store.spark.sql(f"DELETE FROM {store.name(_staging(kind))}")
+    for folder in (kind.queue, kind.staging):
+        store.spark.range(0, numPartitions=1).write.mode("overwrite").parquet(store.path(folder))
 
 
-def _staging(kind: Kind) -> str:
-    return f"_staging/{kind.results.name}"
-
-
-def publish(store: Store, kind: Kind, staged: DataFrame) -> None:
+def publish(store: Store, kind: Kind, staged: DataFrame, is_unseen: bool) -> None:
+    """Ids that are unseen are appended, which unlike a merge does not read the table."""
     done = staged.where("work.error is null")
     results = _results(done, kind)
     if not kind.is_documents:
-        _publish_candidates(store, done, results)
+        if is_unseen:
+            store.append(CANDIDATES, _candidates(done))
+        else:
+            _replace_candidates(store, done, results)
     _publish_failures(store, kind, staged)
+    if is_unseen:
+        store.append(kind.results, results)
+    else:
+        _merge_results(store, kind, results)
+
+
+def _merge_results(store: Store, kind: Kind, results: DataFrame) -> None:
     # A column that an earlier run kept, and this one does not, stays as it is.
     names = [quoted(name) for name in results.columns]
     store.merge(
@@ -72,8 +87,7 @@ def _results(done: DataFrame, kind: Kind) -> DataFrame:
     return done.select("id", "result_key", "run_id", "processed_at", "kept.*", *columns).drop("_")
 
 
-def _publish_candidates(store: Store, done: DataFrame, results: DataFrame) -> None:
-    """Replace each text's candidates, but for those behind dial levels that this run leaves as they are."""
+def _candidates(done: DataFrame) -> DataFrame:
     passages = done.select("id", "result_key", "run_id", "most", "level", F.posexplode("work.passages"))
     rows = passages.select("*", F.inline("col.candidates")).withColumnRenamed("pos", "sentence")
     order = Window.partitionBy("id", "sentence").orderBy(
@@ -87,7 +101,12 @@ def _publish_candidates(store: Store, done: DataFrame, results: DataFrame) -> No
             "place": F.row_number().over(order),
         }
     )
-    new = rows.where("most is null or place <= most").select(*CANDIDATES.columns)
+    return rows.where("most is null or place <= most").select(*CANDIDATES.columns)
+
+
+def _replace_candidates(store: Store, done: DataFrame, results: DataFrame) -> None:
+    """Replace each text's candidates, but for those behind dial levels that this run leaves as they are."""
+    new = _candidates(done)
     others = store.read(SIMPLIFICATIONS).join(results, list(SIMPLIFICATIONS.key), "left_anti")
     still_used = others.select("id", "result_key").join(done, ["id", "result_key"], "left_anti")
     obsolete = (

@@ -7,7 +7,7 @@ through `files.records`, because Spark's CSV reader cannot find a header or refu
 import codecs
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 import pandas as pd
@@ -24,7 +24,16 @@ FILE, LINE, PROBLEM, UNREAD = "_file", "_line", "_problem", "_unread"
 _RECORD = "file string, line long, names array<string>, cells array<string>, problem string, error string"
 
 
-def read_table(spark: SparkSession, spec: InputSpec, expected: Expected, whole_files: bool = False) -> DataFrame:
+Hold = Callable[[DataFrame], DataFrame]  # keeps rows that are used more than once from being computed again
+
+
+def checkpointed(rows: DataFrame) -> DataFrame:
+    return rows.localCheckpoint()
+
+
+def read_table(
+    spark: SparkSession, spec: InputSpec, expected: Expected, whole_files: bool = False, hold: Hold = checkpointed
+) -> DataFrame:
     """The input's rows but for the empty ones. One that cannot be read has a PROBLEM, and its text in UNREAD.
 
     With `whole_files`, a text file is one row, whose id is its path inside the input.
@@ -50,7 +59,7 @@ def read_table(spark: SparkSession, spec: InputSpec, expected: Expected, whole_f
         return _structured(rows, F.input_file_name(), expected)
     if formats == {"jsonl"}:
         return _json_lines(spark, _pattern(path), spec.encoding, expected)
-    rows = _saved_by_people(files, spec.encoding, expected)
+    rows = _saved_by_people(files, spec.encoding, expected, hold)
     return rows.withColumn("id", _path_inside(path)) if formats == {"document"} else rows
 
 
@@ -137,7 +146,7 @@ def _json_lines(spark: SparkSession, path: str, encoding: str, expected: Expecte
     return _structured(rows, F.input_file_name(), expected)
 
 
-def _saved_by_people(files: DataFrame, encoding: str, expected: Expected) -> DataFrame:
+def _saved_by_people(files: DataFrame, encoding: str, expected: Expected, hold: Hold) -> DataFrame:
     def records(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
         for batch in batches:
             for name, content, format in batch.itertuples(index=False):
@@ -145,8 +154,7 @@ def _saved_by_people(files: DataFrame, encoding: str, expected: Expected) -> Dat
                 while some := list(islice(rows, 5_000)):
                     yield pd.DataFrame(some, columns=["file", "line", "names", "cells", "problem", "error"])
 
-    # A checkpoint, unlike a cache, is never taken for a later read of the same path, and frees itself.
-    read = files.select("path", "content", "format").mapInPandas(records, _RECORD).localCheckpoint()
+    read = hold(files.select("path", "content", "format").mapInPandas(records, _RECORD))
     headers = read.where("line = 0").groupBy("names", "error").agg(F.min("file").alias("file")).sort("file").collect()
     if not headers:
         raise InputError("the input is empty; there is nothing to read")

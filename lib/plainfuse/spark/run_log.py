@@ -29,6 +29,8 @@ class Run:
     rows_current: int = 0
     rows_processed: int = 0
     rows_rejected: int = 0
+    rows_left: int = 0
+    ids_removed: int = 0
     origins: dict[str, int] = field(default_factory=dict)
     stopped: dict[str, int] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)
@@ -60,6 +62,8 @@ class Run:
         for kind, name, amount in totals.collect():
             if kind == "rows":
                 setattr(self, f"rows_{name}", getattr(self, f"rows_{name}") + int(amount))
+                self.rows_read += int(amount)
+                self.rows_left -= int(amount)
             else:
                 tally = getattr(self, kind)
                 tally[name] = tally.get(name, 0) + (amount if kind == "seconds" else int(amount))
@@ -67,7 +71,12 @@ class Run:
 
 @contextmanager
 def recorded(store: Store, run: Run) -> Iterator[None]:
-    """Store the run as running, and again when it ends, however it ends."""
+    """Store the run as running, and again when it ends, however it ends. The caller is the only writer."""
+    if not store.read(RUNS).where("status = 'running'").isEmpty():
+        store.sql(
+            f"UPDATE {store.name(RUNS.name)} SET status = 'failed', error = 'It was killed before it could finish.' "
+            "WHERE status = 'running'"
+        )
     store.append(RUNS, _row(store, run))
     try:
         yield

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -16,12 +16,15 @@ from pyspark.sql import SparkSession
 from plainfuse.errors import ModelError
 from plainfuse.models.resolver import cache_folder
 
-_DELTA = {
+DELTA = {
     "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+    # VACUUM lists a table's folder in this many tasks, and the default is 10,000.
+    "spark.sql.sources.parallelPartitionDiscovery.parallelism": "16",
     "spark.sql.legacy.javaCharsets": "true",  # JSON Lines in windows-1252
 }
-_ONE_MACHINE = {
+LOGGING = f"-Dlog4j2.configurationFile={(Path(__file__).parent / 'data' / 'log4j2.properties').as_uri()}"
+ONE_MACHINE = {
     "spark.master": "local[*]",
     "spark.driver.memory": "3g",
     "spark.driver.host": "127.0.0.1",
@@ -31,8 +34,7 @@ _ONE_MACHINE = {
     "spark.sql.shuffle.partitions": str(2 * (os.cpu_count() or 1)),
     "spark.databricks.delta.snapshotPartitions": "1",
     # The JVM only moves small plans about; its optimising compiler would take a core from the Python workers.
-    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m "
-    f"-Dlog4j2.configurationFile={(Path(__file__).parent / 'data' / 'log4j2.properties').as_uri()}",
+    "spark.driver.extraJavaOptions": f"-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m {LOGGING}",
 }
 # Delta depends on these, and Spark already has them.
 _IN_SPARK = ("hadoop-client-api", "hadoop-client-runtime")
@@ -40,24 +42,12 @@ _IN_SPARK = ("hadoop-client-api", "hadoop-client-runtime")
 
 def session(extra: Mapping[str, str] | None = None) -> SparkSession:
     """The session that spark-submit prepared, or else an embedded one that logs to `log_file()`."""
-    builder = SparkSession.builder.appName("plainfuse").config(map=dict(_DELTA))
+    builder = SparkSession.builder.appName("plainfuse").config(map=dict(DELTA))
     if "PYSPARK_GATEWAY_PORT" in os.environ:
         return builder.getOrCreate()
-    builder = builder.config(map={**_ONE_MACHINE, "spark.jars": ",".join(delta_jars()), **(extra or {})})
+    builder = builder.config(map={**ONE_MACHINE, "spark.jars": ",".join(delta_jars()), **(extra or {})})
     with _children_logging():
         return builder.getOrCreate()
-
-
-def submit_command(options: Sequence[tuple[str, ...]]) -> list[str]:
-    """spark-submit with Delta's jars and the user's options. With no cluster named, it is tuned for one machine."""
-    jars = [*delta_jars(), *(option[1] for option in options if option[0] == "--jars")]
-    command = [f"{os.environ['SPARK_HOME']}/bin/spark-submit", "--jars", ",".join(jars)]
-    given = {option[0]: option[-1] for option in options}
-    elsewhere = "--properties-file" in given or "--remote" in given or "SPARK_CONF_DIR" in os.environ
-    masters = [o[-1].removeprefix("spark.master=") for o in options if o[0] == "--master" or "spark.master=" in o[-1]]
-    if masters[-1].startswith("local") if masters else not elsewhere:
-        command += [part for key, value in _ONE_MACHINE.items() for part in ("--conf", f"{key}={value}")]
-    return [*command, *(part for option in options if option[0] != "--jars" for part in option)]
 
 
 def log_file() -> Path:

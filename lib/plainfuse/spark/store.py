@@ -5,13 +5,15 @@ import uuid
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import DataFrame, Row, SparkSession
+from pyspark.sql import functions as F
 from pyspark.sql.types import StructField, StructType
 
 from plainfuse.errors import InputError
 from plainfuse.spark.readers import is_delta, located
 from plainfuse.spark.schemas import FORMAT_VERSION, Table
 
+_RETRIES = 5
 _VERSION = "plainfuse.formatVersion"
 
 
@@ -24,13 +26,16 @@ def literal(text: str) -> str:
     return f"CAST(X'{text.encode().hex()}' AS STRING)"
 
 
-def _comment(text: str) -> str:
-    return "'" + text.replace("'", "\\'") + "'"
+def _quoted_text(text: str) -> str:
+    """For the places that take no expression."""
+    return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("$", "\\u0024") + "'"
 
 
 class Store:
     def __init__(self, spark: SparkSession, output: str) -> None:
         self.spark = spark
+        self._opened: set[str] = set()
+        self.written: set[str] = set()  # the tables that rows were merged into or appended to
         self.folder = located(output)
         if os.path.isfile(self.folder):
             raise InputError(f"the output {output} is a file; give a folder")
@@ -48,12 +53,41 @@ class Store:
         return is_delta(self.spark, self.path(table))
 
     def read(self, table: Table) -> DataFrame:
-        return self.spark.table(self.name(table.name))
+        """Empty, if it is not there."""
+        if table.name in self._opened or self.exists(table.name):
+            return self.spark.table(self.name(table.name))
+        return self.spark.range(0).select(*(F.lit(None).cast(kind).alias(n) for n, (kind, _) in table.columns.items()))
 
-    def open(self, tables: Sequence[Table]) -> None:
+    def size(self, table: Table) -> tuple[int, int]:
+        """Its live files, and their bytes."""
+        (detail,) = self.sql(f"DESCRIBE DETAIL {self.name(table.name)}")
+        return detail["numFiles"], detail["sizeInBytes"]
+
+    def sql(self, statement: str) -> list[Row]:
+        """Tried again if it collides with a commit from outside plainfuse, such as an analyst's OPTIMIZE."""
+        for _ in range(_RETRIES):
+            try:
+                return self.spark.sql(statement).collect()
+            except Exception as error:
+                if "DELTA_CONCURRENT_" not in str(error):
+                    raise
+        return self.spark.sql(statement).collect()
+
+    def open(self, tables: Sequence[Table], catalog: str | None = None) -> None:
         """Create the tables that are missing, and refuse those that this version must not write to."""
         with ThreadPoolExecutor(len(tables)) as threads:
             list(threads.map(self._open, tables))
+        self._opened.update(table.name for table in tables)
+        for table in tables if catalog else ():
+            self._register(table, ".".join(map(quoted, str(catalog).split("."))))
+
+    def _register(self, table: Table, schema: str) -> None:
+        self.sql(f"CREATE SCHEMA IF NOT EXISTS {schema}")
+        name, place = f"{schema}.{table.name}", _quoted_text(self.path(table.name))
+        self.sql(f"CREATE TABLE IF NOT EXISTS {name} USING delta LOCATION {place}")
+        named, ours = (self.sql(f"DESCRIBE DETAIL {each}")[0]["id"] for each in (name, self.name(table.name)))
+        if named != ours:
+            raise InputError(f"{name} is already another table; choose another tables.catalog")
 
     def _open(self, table: Table) -> None:
         if self.exists(table.name):
@@ -65,22 +99,23 @@ class Store:
                 raise InputError(f"{self.path(table.name)} has format {version}; upgrade plainfuse to write to it")
             return
         columns = ", ".join(
-            f"{quoted(name)} {kind} COMMENT {_comment(says)}" for name, (kind, says) in table.columns.items()
+            f"{quoted(name)} {kind} COMMENT {_quoted_text(says)}" for name, (kind, says) in table.columns.items()
         )
         self.spark.sql(
             f"CREATE TABLE IF NOT EXISTS {self.name(table.name)} ({columns}) USING delta "
-            f"COMMENT {_comment(table.comment)} "
+            f"COMMENT {_quoted_text(table.comment)} "
             f"TBLPROPERTIES ('{_VERSION}' = '{FORMAT_VERSION}', 'delta.enableDeletionVectors' = 'false')"
         )
 
     def merge(self, table: Table, rows: DataFrame, clauses: str, on: Sequence[str] | None = None) -> None:
         """MERGE `rows`, called `new`, into the table, called `old`."""
+        self.written.add(table.name)
         view = f"plainfuse_{uuid.uuid4().hex}"
         rows.createOrReplaceTempView(view)
         condition = " AND ".join(f"old.{quoted(name)} = new.{quoted(name)}" for name in on or table.key)
         try:
             statement = f"MERGE INTO {self.name(table.name)} old USING {view} new ON {condition} {clauses}"
-            self.spark.sql(statement)
+            self.sql(statement)
         finally:
             self.spark.catalog.dropTempView(view)
 
@@ -88,7 +123,8 @@ class Store:
         self.merge(table, rows, "WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *")
 
     def append(self, table: Table, rows: DataFrame) -> None:
-        rows.write.format("delta").mode("append").save(self.path(table.name))
+        self.written.add(table.name)
+        rows.hint("rebalance").write.format("delta").mode("append").save(self.path(table.name))
 
     def add_columns(self, table: Table, fields: Sequence[StructField]) -> None:
         """Make room for a user's own columns."""

@@ -1,6 +1,7 @@
 """What the `simplify` command prints at its end."""
 
 from collections.abc import Iterator, Mapping
+from datetime import timedelta
 from textwrap import shorten
 from typing import Any
 
@@ -12,11 +13,18 @@ from plainfuse.spark.store import Store
 
 
 def summary(spark: SparkSession, output: str, run: Mapping[str, Any], kind: Kind) -> Iterator[str]:
+    if run["status"] == "dry_run":
+        yield from _foreseen(run)
+        return
     store = Store(spark, output)
     yield (
         f"{run['rows_read']:,} rows read: {run['rows_processed']:,} processed, "
         f"{run['rows_current']:,} already current, {run['rows_rejected']:,} rejected"
     )
+    if run["rows_left"]:
+        yield f"{run['rows_left']:,} more rows are left for the next run"
+    if run["ids_removed"]:
+        yield f"{run['ids_removed']:,} ids were removed, as the input no longer has them"
     if run["rows_processed"]:
         results = store.read(kind.results).where(F.col("run_id") == run["run_id"])
         levels = results.groupBy("simplicity").agg(
@@ -33,3 +41,13 @@ def summary(spark: SparkSession, output: str, run: Mapping[str, Any], kind: Kind
         for row in results.where("changed").sort("id", "simplicity").limit(3).collect():
             yield f"\n  before: {shorten(row[kind.text_column], 300)}\n  after:  {shorten(row['simplification'], 300)}"
     yield f"\nTables are in {store.folder}" + ("; see `rejects` there" if run["rows_rejected"] else "")
+
+
+def _foreseen(run: Mapping[str, Any]) -> Iterator[str]:
+    yield (
+        f"{run['rows_read'] + run['rows_left']:,} rows: {run['rows_new']:,} new, {run['rows_stale']:,} stale, "
+        f"{run['rows_current']:,} already current, {run['rows_rejected']:,} rejected"
+    )
+    if run["ids_removed"]:
+        yield f"{run['ids_removed']:,} ids would be removed"
+    yield f"Estimated time, once started: {timedelta(seconds=round(run['estimate']))}. Nothing was written."

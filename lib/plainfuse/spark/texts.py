@@ -11,42 +11,43 @@ from plainfuse.errors import InputError
 from plainfuse.input_spec import InputSpec, plain_name
 from plainfuse.pipeline.limits import past_limits
 from plainfuse.settings import Limits
-from plainfuse.spark.columns import as_text, expecting, gathered, identifier, trimmed
+from plainfuse.spark.columns import as_text, expecting, gathered, identifier, optional, trimmed
 from plainfuse.spark.kinds import KINDS, Kind
-from plainfuse.spark.readers import FILE, LINE, PROBLEM, UNREAD, read_table
+from plainfuse.spark.readers import FILE, LINE, PROBLEM, UNREAD, Hold, checkpointed, read_table
 
 
 @dataclass(frozen=True)
 class Texts:
-    accepted: (
-        DataFrame  # id, source, rewrites, category, kept (a struct), place, rows (how many input rows it stands for)
-    )
+    accepted: DataFrame  # id, source, rewrites, category, kept (a struct), place, rows (how many it stands for)
     rejected: DataFrame  # place, row, id, reason, detail
 
 
-def read_texts(spark: SparkSession, spec: InputSpec, limits: Limits, kind: Kind = KINDS["simplifications"]) -> Texts:
+def read_texts(
+    spark: SparkSession,
+    spec: InputSpec,
+    limits: Limits,
+    kind: Kind = KINDS["simplifications"],
+    hold: Hold = checkpointed,
+) -> Texts:
     keep = list(dict.fromkeys(name for name in map(plain_name, spec.keep) if name not in ("id", kind.text_column)))
     keep = [name for name in keep if not (kind.is_documents and name == "category")]
     if clash := [name for name in keep if name in kind.results.columns]:
         raise InputError(f"--keep {clash[0]} would hide a column of the results; rename it in the input")
     expected = expecting(spec, [kind.text_column], kind.optional_columns)
-    table = read_table(spark, spec, expected, whole_files=kind.is_documents)
+    table = read_table(spark, spec, expected, kind.is_documents, hold)
     source = as_text(table, spec.names(kind.text_column)[0])
-    has_category = kind.is_documents and spec.names("category")[0] in table.columns
     as_read = F.to_json(F.struct(*(name for name in table.columns if not name.startswith("_"))))
     rows = table.select(
         identifier(table, spec, F.when(trimmed(source).isNotNull(), source)).alias("id"),
         source.alias("source"),
         gathered(table, spec, *(() if kind.is_documents else ("rewrite",))).alias("rewrites"),
-        (trimmed(as_text(table, spec.names("category")[0])) if has_category else F.lit(None).cast("string")).alias(
-            "category"
-        ),
+        (optional(table, spec, "category") if kind.is_documents else F.lit(None).cast("string")).alias("category"),
         F.struct(F.lit(True).alias("_"), *keep).alias("kept"),  # a struct cannot be empty
         F.concat_ws(":", FILE, LINE).alias("place"),
         F.coalesce(F.col(UNREAD), as_read).alias("row"),
         F.col(PROBLEM).alias("problem"),
     )
-    judged = _with_reasons(rows, limits, kind.is_documents).localCheckpoint()
+    judged = hold(_with_reasons(rows, limits, kind.is_documents))
     accepted = (
         judged.where("reason is null")
         .groupBy("id")

@@ -23,8 +23,12 @@ def parse(texts: Sequence[str]) -> list[Parse]:
 @cache
 def _spacy() -> Any:
     import spacy
+    from thinc.api import NumpyOps
 
-    return spacy.load(parser_folder(), exclude=["ner", "senter"])
+    pipeline = spacy.load(parser_folder(), exclude=["ner", "senter"])
+    for layer in (layer for name in ("tok2vec", "tagger", "parser") for layer in pipeline.get_pipe(name).model.walk()):
+        layer.ops = NumpyOps(use_blis=False)  # NumPy's own BLAS parses in two thirds of the time
+    return pipeline
 
 
 def _tokenise(text: str) -> Any:

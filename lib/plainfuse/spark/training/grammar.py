@@ -1,7 +1,7 @@
 """Counts for the grammar's rules."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 from pyspark.sql import DataFrame, Window
@@ -11,6 +11,7 @@ from plainfuse.errors import InputError
 from plainfuse.features.ngram_model import load_ngrams
 from plainfuse.grammar.alignment import aligned
 from plainfuse.grammar.induction import Observation, is_parallel, observe
+from plainfuse.grammar.phrase_list import listed_patterns, listed_rule
 from plainfuse.grammar.rules import Rule
 from plainfuse.grammar.selection import context_model, is_sound
 from plainfuse.models.resolver import parser_folder
@@ -22,8 +23,8 @@ MOST_ROWS = 300_000  # of rules, and of deletion sites: all that the driver hold
 _LONGEST = 600  # characters; the parser is not to be trusted beyond
 
 
-def train_grammar(pairs: DataFrame, settings: Settings, min_sources: int) -> list[Rule]:
-    """Rules that were seen in at least `min_sources` different sentences."""
+def train_grammar(pairs: DataFrame, settings: Settings, min_sources: int, phrases: Mapping[str, str]) -> list[Rule]:
+    """Rules that were seen in at least `min_sources` different sentences, or that a phrase list suggests."""
 
     def counted(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
         for batch in batches:
@@ -71,10 +72,25 @@ def train_grammar(pairs: DataFrame, settings: Settings, min_sources: int) -> lis
         .limit(MOST_ROWS)
         .collect()
     )
+    listed = _listed(counts, phrases)
     counts.unpersist()
     if not (sound := list(filter(is_sound, rules))):
         raise InputError(f"no rule was seen in {min_sources} sentences; give more pairs, or lower --min-sources")
+    known = {rule.pattern for rule in sound}
+    sound += [rule for rule in listed if rule.pattern not in known and is_sound(rule, is_listed=True)]
     return [*sound, *context_model(*([row[name] for row in sites] for name in ("pattern", "taken", "chances")))]
+
+
+def _listed(counts: DataFrame, phrases: Mapping[str, str]) -> list[Rule]:
+    wanted = sorted(set(listed_patterns(phrases)))
+    rows = counts.where((F.col("kind") == "substitute") & F.col("pattern").isin([p for p, _ in wanted])).collect()
+    chances = {row["pattern"]: row["chances"] for row in rows}
+    seen = {(row["pattern"], row["rewrite"]): (row["count"], row["sources"]) for row in rows}
+    return [
+        listed_rule(*key, count, chances.get(key[0], 0), sources)
+        for key in wanted
+        for count, sources in [seen.get(key, (0, 0))]
+    ]
 
 
 def _observed(text: str, targets: Sequence[str], settings: Settings) -> Iterator[Counter[Observation]]:

@@ -11,12 +11,11 @@ import pandas as pd
 from pyarrow import fs
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
 from plainfuse.grammar.history import simplifying_edits
 from plainfuse.input_spec import InputSpec
-from plainfuse.spark.columns import as_text, expecting, gathered, trimmed
+from plainfuse.spark.columns import as_text, expecting, gathered, optional, trimmed
 from plainfuse.spark.readers import located, read_table, require_readable
 
 
@@ -24,13 +23,10 @@ def read_pairs(spark: SparkSession, spec: InputSpec) -> DataFrame:
     """With `category`, which is null where the input has none."""
     table = read_table(spark, spec, expecting(spec, ["source"], ["simplification", "rewrite", "rewrites", "category"]))
     require_readable(table)
-    category = spec.names("category")[0]
     rows = table.select(
         trimmed(as_text(table, spec.names("source")[0])).alias("source"),
         gathered(table, spec, "simplification", "rewrite").alias("targets"),
-        (trimmed(as_text(table, category)) if category in table.columns else F.lit(None).cast("string")).alias(
-            "category"
-        ),
+        optional(table, spec, "category").alias("category"),
     ).where("source is not null and size(targets) > 0")
     if rows.isEmpty():
         columns = ", ".join(name for name in table.columns if not name.startswith("_"))

@@ -1,0 +1,8 @@
+"""Entry script of `train-rewriter` for spark-submit."""
+
+import sys
+
+from plainfuse.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main(["train-rewriter", *sys.argv[1:]]))

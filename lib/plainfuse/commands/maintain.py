@@ -1,0 +1,21 @@
+"""Compact an output's tables, and delete the files that are past their retention period."""
+
+import argparse
+
+from plainfuse.commands import options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--output", required=True, metavar="DIR", help="the folder of the tables")
+    options.add_settings(parser)
+
+
+def main(args: argparse.Namespace) -> None:
+    settings = options.settings_from(args)
+
+    from plainfuse.spark.session import session
+    from plainfuse.spark.store import Store
+    from plainfuse.spark.upkeep import maintain
+
+    for line in maintain(Store(session(), args.output), settings):
+        print(line, flush=True)

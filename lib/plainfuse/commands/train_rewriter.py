@@ -1,0 +1,37 @@
+"""Train the neural rewriter's adapter on your own pairs, for use as models.rewriter."""
+
+import argparse
+
+from plainfuse.commands import options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_input(parser, "sentences in `source`, and in `simplification` or as rewrites")
+    parser.add_argument("--output", required=True, metavar="FILE", help="the adapter, a few MB")
+    parser.add_argument("--start-from", metavar="ADAPTER", help="go on from this adapter, such as rewriter-open")
+    parser.add_argument("--epochs", type=options.positive, default=2, help="passes over the pairs (default: 2)")
+    parser.add_argument(
+        "--max-pairs", type=options.positive, default=100_000, metavar="N", help="a sample of more (default: 100000)"
+    )
+    options.add_settings(parser)
+
+
+def main(args: argparse.Namespace) -> None:
+    spec, settings, output = options.input_spec(args), options.settings_from(args), options.output_file(args.output)
+
+    from plainfuse.rewriting.adapter import check_base, load_adapter
+    from plainfuse.spark.session import session
+    from plainfuse.spark.training.pairs import read_pairs
+    from plainfuse.spark.training.rewriter import faithful_pairs
+
+    base = settings.models.rewriter_base
+    if args.start_from:
+        check_base(args.start_from, base)
+    pairs = faithful_pairs(read_pairs(session(), spec), settings, args.max_pairs)
+    print(f"Training on {len(pairs):,} pairs that the guards pass.", flush=True)
+
+    from plainfuse.neural.adapter_training import train_adapter
+
+    adapter = train_adapter(pairs, base, args.epochs, load_adapter(args.start_from) if args.start_from else None)
+    output.write_bytes(adapter.to_bytes())
+    print(f"Use it with --set models.rewriter={output} --set models.rewriter_base={base}")

@@ -1,0 +1,118 @@
+"""What a nightly run relies on. Each text here is too short to need much work."""
+
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from deltalake import DeltaTable
+
+import plainfuse
+from plainfuse import BusyError, InputError, Settings
+from plainfuse.settings import Tables
+from plainfuse.spark import upkeep, writer_lock
+from plainfuse.spark.schemas import RUNS
+from plainfuse.spark.steps import _dealt
+from plainfuse.spark.store import Store
+from plainfuse.spark.writer_lock import sole_writer
+
+
+@pytest.fixture
+def run(spark, tmp_path):
+    def run(texts, tables=None, **scope):
+        frame = spark.createDataFrame(list(texts.items()), "id string, source string")
+        settings = Settings(profile="fast", tables=tables or {})
+        return plainfuse.run(spark, frame, tmp_path / "out", settings=settings, **scope)
+
+    return run
+
+
+def counts(done):
+    return [done[f"rows_{name}"] for name in ("read", "current", "processed", "left")]
+
+
+def test_a_dry_run_writes_nothing_and_a_bounded_run_takes_new_rows_first(run, table, tmp_path):
+    foreseen = run({"a": "One.", "b": "Two."}, dry_run=True)
+    assert (foreseen["rows_new"], foreseen["estimate"] > 0, list(tmp_path.iterdir())) == (2, True, [])
+    run({"a": "One.", "b": "Two."})
+
+    changed = {"a": "Uno.", "b": "Two.", "y": "Three.", "z": "Four."}
+    assert counts(run(changed, max_minutes=1e-9)) == [1, 1, 0, 3]
+    assert counts(run(changed, limit=2)) == [3, 1, 2, 1]
+    assert {row["id"]: row["source"] for row in table(tmp_path / "out", "simplifications")} == changed | {"a": "One."}
+
+
+def test_removing_what_is_gone_covers_every_table_and_refuses_an_empty_input(run, spark, table, tmp_path):
+    output = tmp_path / "out"
+    run({"kept": "One.", "gone": "Secret."}, {"catalog": "plain_test"})
+    for name in ("rewrites", "ratings"):
+        spark.sql(f"INSERT INTO plain_test.{name} (id, text) VALUES ('gone', 'Secret.'), ('kept', 'Uno.')")
+    with pytest.raises(InputError, match="would empty the tables"):
+        run({}, remove_missing=True)
+    assert run({"kept": "One."}, remove_missing=True)["ids_removed"] == 1
+    for name in ("simplifications", "candidates", "rewrites", "ratings"):
+        assert {row["id"] for row in table(output, name)} == {"kept"}
+    assert not any(b"Secret" in file.read_bytes() for file in (output / "_staging").rglob("*.parquet"))
+    spark.sql("DROP SCHEMA plain_test CASCADE")
+
+
+def test_two_runs_and_a_compaction_overlap_and_each_key_appears_once(run, command, table, tmp_path):
+    texts = {str(number): f"Go {number}." for number in range(6)}
+    with ThreadPoolExecutor() as threads:
+        runs = [threads.submit(run, texts, {"chunk_rows": 3}) for _ in range(2)]
+        while not (tmp_path / "out/_staging").exists() and not all(each.done() for each in runs):
+            time.sleep(0.2)
+        code, output, _ = command("maintain", "--output", tmp_path / "out")
+    assert sorted(each.result()["rows_processed"] for each in runs) == [0, 6]
+    assert (code, output.splitlines()[0]) == (0, "simplifications: 2 files -> 1")
+    assert sorted(row["id"] for row in table(tmp_path / "out", "simplifications")) == sorted(texts)
+
+
+def test_a_high_share_of_rejects_fails_the_run_and_loses_nothing(run, table, tmp_path):
+    with pytest.raises(InputError, match="20 of 21 rows were rejected"):
+        run({"good": "One.", **dict.fromkeys(map(str, range(20)))})
+    assert [row["id"] for row in table(tmp_path / "out", "simplifications")] == ["good"]
+
+
+def test_small_files_do_not_pile_up(spark, tmp_path, monkeypatch):
+    monkeypatch.setattr(upkeep, "_SPARE_FILES", 2)
+    store, files = Store(spark, str(tmp_path)), []
+    store.open([RUNS])
+    for number in range(3):
+        store.append(RUNS, spark.sql(f"SELECT '{number}' AS run_id"))
+        upkeep.compact_if_crumbled(store, [RUNS])
+        files.append(len(DeltaTable(tmp_path / "runs").file_uris()))
+    assert files == [1, 2, 1]
+
+
+def test_tasks_get_like_amounts_of_work(spark):
+    rows = [(str(size), "x" * size, [], None) for size in (90, 50, 40, 30, 20, 10)]
+    texts = spark.createDataFrame(rows, "result_key string, source string, rewrites array<string>, category string")
+    dealt = _dealt(texts, 2).selectExpr("spark_partition_id() AS task", "int(result_key) AS size")
+    assert sorted(size for _, size in dealt.groupBy("task").sum("size").collect()) == [100, 140]
+
+
+@pytest.mark.parametrize("tickets", [writer_lock._Files, writer_lock._Jobs])
+def test_a_second_writer_is_refused_until_the_first_is_done(tickets, spark, tmp_path, monkeypatch):
+    monkeypatch.setattr(writer_lock, "_Files", tickets)
+    impatient = Tables(wait_minutes=0)
+    first, second = (sole_writer(spark, str(tmp_path), impatient) for _ in range(2))
+    with first, pytest.raises(BusyError, match="another run is writing"), second:
+        pass
+    with sole_writer(spark, str(tmp_path), impatient) as check:
+        check()
+
+
+def test_a_dead_writer_is_not_waited_for_and_one_that_seemed_dead_stops(spark, tmp_path):
+    impatient, folder = Tables(wait_minutes=0), tmp_path / "_writers"
+    ended = subprocess.Popen([sys.executable, "-c", ""])
+    ended.wait()
+    folder.mkdir()
+    (folder / f"0-{writer_lock._machine()}-{ended.pid}-0").touch()
+    with sole_writer(spark, str(tmp_path), impatient) as check:
+        (ticket,) = folder.glob("[!.]*")
+        os.utime(ticket, (0, 0))
+        with sole_writer(spark, str(tmp_path), impatient), pytest.raises(BusyError, match="took over"):
+            check()
