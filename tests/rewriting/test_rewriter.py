@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import plainfuse
 from plainfuse import InputError, Settings
+from plainfuse.guards.junk import unwrapped
 from plainfuse.models.resolver import pretrained_folder
 from plainfuse.neural.rewriter import rewriter
 from plainfuse.pipeline.flow import check_models, simplify_text
@@ -74,6 +75,22 @@ def test_a_preamble_a_refusal_or_a_cut_off_reply_never_reaches_the_output(reply,
     standing = {each.text for each in candidates if each.origin == "rewrite" and not each.stopped}
     assert standing == ({"The council then bought the building."} if kept else set())
     assert kept or plainfuse.simplify(source, [reply], settings=settings) == source
+
+
+def test_a_rewrite_may_say_let_me_know_and_junk_does_not_hold_up_a_long_text(fast):
+    rewrite = "Please let me know if you cannot come."
+    assert unwrapped("Please inform me if you are unable to attend.", rewrite) == rewrite
+    text = "They purchased approximately 40 boats. The boats were subsequently sold."
+    assert (
+        plainfuse.simplify(text, ["I'm sorry, I cannot help."], settings=fast)
+        == plainfuse.simplify(text, settings=fast)
+        != text
+    )
+
+
+def test_no_text_is_a_candidate_twice():
+    texts = [each.text for each in simplify_text(SOURCE, [], Settings()).passages[0].candidates]
+    assert len(texts) == len(set(texts))
 
 
 def test_an_adapter_is_refused_on_another_base_and_fast_has_no_model(tmp_path):

@@ -51,6 +51,9 @@ def test_removing_what_is_gone_covers_every_table_and_refuses_an_empty_input(run
         spark.sql(f"INSERT INTO plain_test.{name} (id, text) VALUES ('gone', 'Secret.'), ('kept', 'Uno.')")
     with pytest.raises(InputError, match="would empty the tables"):
         run({}, remove_missing=True)
+    (tmp_path / "torn.jsonl").write_text('{"id": "kept", "source": "One."}\n{"id": "gone", "sou')
+    with pytest.raises(InputError, match="cannot be read"):
+        plainfuse.run(spark, tmp_path / "torn.jsonl", output, settings=Settings(profile="fast"), remove_missing=True)
     assert run({"kept": "One."}, remove_missing=True)["ids_removed"] == 1
     for name in ("simplifications", "candidates", "rewrites", "ratings"):
         assert {row["id"] for row in table(output, name)} == {"kept"}
@@ -94,13 +97,15 @@ def test_tasks_get_like_amounts_of_work(spark):
     assert sorted(size for _, size in dealt.groupBy("task").sum("size").collect()) == [100, 140]
 
 
-@pytest.mark.parametrize("tickets", [writer_lock._Files, writer_lock._Jobs])
-def test_a_second_writer_is_refused_until_the_first_is_done(tickets, spark, tmp_path, monkeypatch):
-    monkeypatch.setattr(writer_lock, "_Files", tickets)
-    impatient = Tables(wait_minutes=0)
-    first, second = (sole_writer(spark, str(tmp_path), impatient) for _ in range(2))
-    with first, pytest.raises(BusyError, match="another run is writing"), second:
-        pass
+@pytest.mark.parametrize("ways", [("_Files", "_Jobs"), ("_Jobs", "_Files")])
+def test_a_second_writer_is_refused_until_the_first_is_done(ways, spark, tmp_path, monkeypatch):
+    """One writes its tickets as a classic session does, and the other as over Spark Connect."""
+    impatient, (first, second) = Tables(wait_minutes=0), [getattr(writer_lock, way) for way in ways]
+    monkeypatch.setattr(writer_lock, "_Files", first)
+    with sole_writer(spark, str(tmp_path), impatient):
+        monkeypatch.setattr(writer_lock, "_Files", second)
+        with pytest.raises(BusyError, match="another run is writing"), sole_writer(spark, str(tmp_path), impatient):
+            pass
     with sole_writer(spark, str(tmp_path), impatient) as check:
         check()
 
@@ -109,10 +114,9 @@ def test_a_dead_writer_is_not_waited_for_and_one_that_seemed_dead_stops(spark, t
     impatient, folder = Tables(wait_minutes=0), tmp_path / "_writers"
     ended = subprocess.Popen([sys.executable, "-c", ""])
     ended.wait()
-    folder.mkdir()
-    (folder / f"0-{writer_lock._machine()}-{ended.pid}-0").touch()
+    writer_lock._Files(spark, str(folder)).put(f"0-{writer_lock._machine()}-{ended.pid}-0")
     with sole_writer(spark, str(tmp_path), impatient) as check:
-        (ticket,) = folder.glob("[!.]*")
-        os.utime(ticket, (0, 0))
+        for file in folder.glob("*/part-*"):
+            os.utime(file, (0, 0))
         with sole_writer(spark, str(tmp_path), impatient), pytest.raises(BusyError, match="took over"):
             check()

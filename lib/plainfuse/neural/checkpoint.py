@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from plainfuse.errors import InputError
+from plainfuse.errors import InputError, ModelError
 from plainfuse.models.resolver import pretrained_folder
 
 
@@ -25,12 +25,15 @@ def load_checkpoint(name: str, *model_types: str) -> Checkpoint:
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     if config.get("model_type") not in model_types:
         raise InputError(f"{name} is a {config.get('model_type')} model; this step takes {' or '.join(model_types)}")
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    try:
+        tokenizer, stored = Tokenizer.from_file(str(folder / "tokenizer.json")), load_file(folder / "model.safetensors")
+    except Exception as error:
+        raise ModelError(f"cannot load {name} from {folder} ({error}); delete it and fetch it again") from error
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True  # so "</s>" in a user's text is text
     weights = {
         key.removeprefix("transformer.").removeprefix(f"{config['model_type']}."): value.astype(np.float32, copy=False)
-        for key, value in load_file(folder / "model.safetensors").items()
+        for key, value in stored.items()
     }
     return Checkpoint(config, weights, tokenizer)

@@ -37,6 +37,8 @@ class Rewriter:
 
     def losses(self, source: str, texts: Sequence[str]) -> list[list[float]]:
         """Each token's negative log probability, for each text as a rewrite of the source under its own control."""
+        if len(self.tokenizer.encode(source)) > LONGEST:
+            return [[] for _ in texts]
         sources, targets = (
             padded([self.tokenizer.encode(text).ids[:LONGEST] for text in some]) for some in ([source], texts)
         )

@@ -23,21 +23,24 @@ def propose(work: Work, settings: Settings) -> Work:
     rewrites = _usable(source, work.rewrites, settings.limits.rewrites) if settings.reads_rewrites else []
     proposed = [_rewrite(text, number, settings) for number, text in enumerate(rewrites, start=1)]
     spans = sentence_spans(work.source)
-    if proposed:
-        passages = [_passage(work.source.index(source), source, proposed)]
-    else:
-        passages = [_passage(start, work.source[start:end], []) for start, end in spans]
+    # Finding junk takes a parse, so it is done here only where it decides what happens next.
+    refused = _if_all_junk(source, proposed) if len(spans) > 1 or settings.asks_the_model else []
+    if proposed and not refused:
+        return replace(work, rewrites=(), passages=(_passage(work.source.index(source), source, proposed),))
+    passages = [_passage(start, work.source[start:end], [] if at else refused) for at, (start, end) in enumerate(spans)]
     if settings.asks_the_model:
-        passages = [_with_the_models(each, settings) if _needs_the_model(each, spans) else each for each in passages]
+        passages = [each if each.skipped else _with_the_models(each, settings) for each in passages]
     return replace(work, rewrites=(), passages=tuple(passages))
 
 
-def _needs_the_model(passage: Passage, sentences: Sequence[tuple[int, int]]) -> bool:
-    """Whether it is one sentence of prose with no rewrite but junk, such as another model's refusal."""
-    if passage.skipped or (len(passage.candidates) > 1 and len(sentences) > 1):
-        return False
-    offered = (parse([passage.source, each.text]) for each in passage.candidates[1:] if not each.stopped)
-    return all(junk(source, rewrite) for source, rewrite in offered)
+def _if_all_junk(source: str, proposed: Sequence[Candidate]) -> list[Candidate]:
+    """The rewrites with their reasons, if each is junk, such as another model's refusal; else none of them."""
+    refused = []
+    for each in proposed:
+        if not (reason := each.stopped or junk(*parse([source, each.text]))):
+            return []
+        refused.append(replace(each, stopped=reason))
+    return refused
 
 
 def _with_the_models(passage: Passage, settings: Settings) -> Passage:

@@ -44,7 +44,8 @@ def _shortlist(passage: Passage, settings: Settings) -> Passage:
 
     checked = {each.text: kin.guarded(each, settings) for each in contenders[1:] if each.text in kin.parses}
     _pick(contenders, checked, kin, settings)
-    candidates = (replace(contenders[0], shortlisted=True), *checked.values(), *kin.refused)
+    refused = [each for each in kin.refused if each.text not in checked]  # another proposer may have written the same
+    candidates = (replace(contenders[0], shortlisted=True), *checked.values(), *refused)
     return replace(passage, candidates=candidates, crowd=kin.crowd)
 
 

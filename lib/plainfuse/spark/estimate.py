@@ -20,7 +20,8 @@ def estimated_seconds(pending: Pending, texts: int, store: Store, kind: Kind, se
         return 0.0
     alike = store.read(RUNS).where((F.col("signature") == run.signature) & (F.col("rows_processed") >= _TELLING_RUN))
     if last := alike.sort(F.desc("started_at")).first():
-        return texts * (last["seconds"]["compute"] + last["seconds"]["publish"]) / last["rows_processed"]
+        rows = run.rows_left * texts / pending.texts
+        return rows * (last["seconds"]["compute"] + last["seconds"]["publish"]) / last["rows_processed"]
     sample = pending.frame.sort("result_key").limit(_SAMPLE).withColumn("source", F.substring("source", 1, 2_000))
     alone = settings.model_copy(update={"tables": settings.tables.model_copy(update={"partitions": 1})})
     seconds = F.aggregate(F.map_values("work.seconds"), F.lit(0.0), lambda total, step: total + step)

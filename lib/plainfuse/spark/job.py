@@ -49,12 +49,13 @@ def simplify_job(
         with run.timing("read"):
             log.info("Reading %s", name)
             texts = read_texts(spark, spec, settings.limits, kind, hold)
-            if scope.remove_missing and texts.accepted.isEmpty():
-                raise InputError("--remove-missing refuses an input with no usable row, as it would empty the tables")
+            if scope.remove_missing:
+                upkeep.require_whole_input(texts)
         if scope.dry_run:
             return _foreseen(texts, store, kind, settings, scope, run, hold)
         with sole_writer(spark, store.folder, settings.tables) as check, _opened(store, kind, texts, settings, run):
             with run.timing("read"):
+                check()
                 recover(store, kind)
                 publish_rejects(store, kind, texts, run.input, run.run_id)
                 if scope.remove_missing:
@@ -121,6 +122,7 @@ def _work_through(
     for chunk in chunks(pending, store, kind, settings.tables.chunk_rows, scope.limit):
         if time.time() >= deadline:
             break
+        check()
         with run.timing("compute"), showing_progress(store.spark):
             staged = stage(store, kind, _with_work(chunk, kind, settings, run, deadline))
         with run.timing("publish"):
@@ -128,6 +130,7 @@ def _work_through(
             publish(store, kind, staged, chunk.is_unseen)
             run.count(staged)
         log.info("Stored the results of %s rows", f"{run.rows_processed:,}")
+    check()
     clear_staging(store, kind)
 
 

@@ -1,6 +1,7 @@
 """Which texts need work, and in what order."""
 
 import math
+import uuid
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -60,7 +61,9 @@ def chunks(pending: Pending, store: Store, kind: Kind, most: int, limit: int | N
     """
     rows, new, stale = pending.frame, pending.texts_by_state["new"], pending.texts_by_state["stale"]
     if limit is not None and limit < pending.texts:
-        rows, new, stale = rows.sort("state", "result_key", "id").limit(limit), min(new, limit), max(0, limit - new)
+        # In another order each time, or texts that always fail would hold up the rest.
+        rows = rows.sort("state", F.xxhash64("result_key", F.lit(uuid.uuid4().hex)), "id").limit(limit)
+        new, stale = min(new, limit), max(0, limit - new)
     first, later = (max(1, math.ceil(count / most)) for count in (new, stale))
     spread = F.xxhash64("result_key")
     is_new = F.min("state").over(Window.partitionBy("result_key")) == "new"

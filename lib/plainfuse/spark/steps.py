@@ -95,9 +95,11 @@ def _advance(stored: str, steps: Sequence[Step], settings: Settings) -> str:
         started = time.perf_counter()
         try:
             work = step(work, settings)
-        except (InputError, ModelError, ImportError, OSError):
+        except (InputError, ModelError, ImportError, OSError, MemoryError):
             raise
         except Exception as error:
+            if type(error).__module__.startswith("tensorflow") and type(error).__name__ != "InvalidArgumentError":
+                raise  # of the device, such as its memory
             work = Work(work.source, error=f"{step.__name__}: {type(error).__name__}: {error}")
         work = replace(work, seconds=work.seconds | {step.__name__: time.perf_counter() - started})
     return _WORK.dump_json(work).decode()

@@ -49,6 +49,13 @@ def maintain(store: Store, settings: Settings) -> Iterator[str]:
             yield f"{table.name}: {before:,} files -> {store.size(table)[0] if before > 1 else before:,}"
 
 
+def require_whole_input(texts: Texts) -> None:
+    if texts.accepted.isEmpty():
+        raise InputError("--remove-missing refuses an input with no usable row, as it would empty the tables")
+    if torn := texts.rejected.where("reason = 'malformed_row'").first():
+        raise InputError(f"--remove-missing cannot tell which ids are gone, as a row cannot be read: {torn['place']}")
+
+
 def missing_ids(store: Store, kind: Kind, texts: Texts) -> DataFrame:
     """The stored ids that the input no longer has. The id of a rejected row still counts as there."""
     stored = store.read(kind.results).select("id")

@@ -3,6 +3,7 @@
 Delta commits one table at a time, and on S3 and local disks it cannot keep two drivers apart even within a table. So
 a writer leaves a ticket in `_writers/`, then lists that folder, and goes ahead only if it sees no other live ticket.
 Of two that arrive together at least one sees the other, on any storage whose listings show finished writes.
+A ticket is a folder, to which each renewal adds a file.
 """
 
 import logging
@@ -17,7 +18,7 @@ from pathlib import Path
 from platform import node
 
 import psutil
-from pyspark.errors import AnalysisException
+from py4j.protocol import Py4JJavaError
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
@@ -36,33 +37,42 @@ class _Files:
         self._system = self._folder.getFileSystem(spark._jsparkSession.sessionState().newHadoopConf())
 
     def put(self, name: str) -> None:
-        self._system.create(self._path(self._folder, name), True).close()
+        file = self._system.create(self._path(self._folder, f"{name}/part-{uuid.uuid4().hex}"))
+        file.writeBytes(name)
+        file.close()
 
     def remove(self, name: str) -> None:
         self._system.delete(self._path(self._folder, name), True)
 
-    def times(self) -> dict[str, float]:
-        found = self._system.listStatus(self._folder)
-        return {each.getPath().getName(): each.getModificationTime() / 1000 for each in found if each.isFile()}
+    def stamps(self) -> list[tuple[str, int]]:
+        found = []
+        for folder in (each.getPath() for each in self._system.listStatus(self._folder)):
+            try:
+                files = self._system.listStatus(folder)
+            except Py4JJavaError:
+                if self._system.exists(folder):
+                    raise
+                continue  # its writer has just left
+            found += [(folder.getName(), file.getModificationTime()) for file in files if file.getLen()]
+        return found
 
 
 class _Jobs:
-    """Tickets through Spark jobs, as Spark Connect has no file system. A ticket is a folder, and empty once removed."""
+    """Tickets through Spark jobs, as Spark Connect has no file system. A removed one stays as an empty folder."""
 
     def __init__(self, spark: SparkSession, folder: str) -> None:
         self._spark, self._folder = spark, folder
 
-    def put(self, name: str, rows: int = 1) -> None:
-        lines = self._spark.range(rows, numPartitions=1).select(F.lit(name))
-        lines.write.mode("overwrite").text(f"{self._folder}/{name}")
+    def put(self, name: str) -> None:
+        self._spark.range(1, numPartitions=1).select(F.lit(name)).write.mode("append").text(f"{self._folder}/{name}")
 
     def remove(self, name: str) -> None:
-        self.put(name, rows=0)
+        self._spark.range(0, numPartitions=1).select(F.lit("")).write.mode("overwrite").text(f"{self._folder}/{name}")
 
-    def times(self) -> dict[str, float]:
-        files = self._spark.read.format("binaryFile").option("recursiveFileLookup", True).load(self._folder)
-        found = files.where("length > 0").select("path", F.unix_millis("modificationTime")).collect()
-        return {path.split("/")[-2]: milliseconds / 1000 for path, milliseconds in found}
+    def stamps(self) -> list[tuple[str, int]]:
+        reader = self._spark.read.format("binaryFile").options(recursiveFileLookup=True, ignoreMissingFiles=True)
+        found = reader.load(self._folder).where("length > 0").select("path", F.unix_millis("modificationTime"))
+        return [(path.split("/")[-2], milliseconds) for path, milliseconds in found.collect()]
 
 
 @contextmanager
@@ -75,7 +85,7 @@ def sole_writer(spark: SparkSession, folder: str, settings: Tables) -> Iterator[
 
     def rivals() -> list[str]:
         tickets.put(ours)
-        times = tickets.times()
+        times = {name: milliseconds / 1000 for name, milliseconds in sorted(tickets.stamps())}
         now = times.pop(ours)  # by the storage's clock
         for name in [name for name, renewed in times.items() if now - renewed > lease or _has_died(name)]:
             tickets.remove(name)
@@ -84,12 +94,12 @@ def sole_writer(spark: SparkSession, folder: str, settings: Tables) -> Iterator[
 
     def check() -> None:
         with renewing:
-            if ours not in tickets.times():
+            if ours not in dict(tickets.stamps()):
                 raise BusyError(f"another run took over {folder}, as this one seemed dead; raise tables.lease_minutes")
 
     def renew() -> None:
         while not released.wait(lease / 5):
-            with suppress(BusyError, AnalysisException):  # the next commit's own check reports it
+            with suppress(Exception):  # it is tried again, and the next commit's own check reports a lost hold
                 check()
                 with renewing:
                     tickets.put(ours)
