@@ -8,4 +8,4 @@ ruff check .
 ruff format --check .
 mypy
 lint-imports
-pytest --numprocesses 2 --dist loadgroup "$@"
+OMP_NUM_THREADS=1 pytest --numprocesses 2 --dist loadgroup "$@"

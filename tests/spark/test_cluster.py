@@ -30,7 +30,7 @@ if "SPARK_EXECUTOR_ID" in os.environ or os.getenv("WATCHED"):
 
 def test_executors_get_code_and_models_from_the_driver_and_a_gpu_from_spark(tmp_path):
     """Separate executor processes, with a stand-in for the GPU."""
-    rows = list(csv.reader((ROOT / "examples/notices.csv").read_text(encoding="utf-8").splitlines()))[:5]
+    rows = list(csv.reader((ROOT / "examples/notices.csv").read_text(encoding="utf-8").splitlines()))[:4]
     with (tmp_path / "in.csv").open("w", encoding="utf-8") as file:
         csv.writer(file).writerows(rows)
     (tmp_path / "sitecustomize.py").write_text(WATCHER.format(log=str(tmp_path / "log")))
@@ -56,13 +56,15 @@ def test_executors_get_code_and_models_from_the_driver_and_a_gpu_from_spark(tmp_
     (tmp_path / "a.conf").write_text("\n".join(f"spark.{key} {value}" for key, value in properties.items()))
     options = ["--master", "local-cluster[1,1,1024]", "--properties-file", "a.conf"]
     job = ["simplify", "--input", tmp_path / "in.csv", "--output", tmp_path / "out", "--set", "tables.partitions=2"]
-    job += ["--candidates", "rewrites,fusion", "--set", "guards.entailment=0"]
+    job += ["--candidates", "rewrites,fusion", "--set", "guards.entailment=0", "--set", "tables.candidates=2"]
     done = subprocess.run([ROOT / "spark-submit.sh", *options, *job], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
 
     stored = DeltaTable(tmp_path / "out/simplifications").to_pandas().set_index("id")["simplification"].to_dict()
     settings = Settings(candidates="rewrites,fusion", guards={"entailment": 0})
     assert stored == {id: plainfuse.simplify(source, rest, settings=settings) for id, source, *rest in rows[1:]}
+    features = DeltaTable(tmp_path / "out/candidates").to_pandas()["features"]
+    assert [dict(each)["lm_loss"] > 0 for each in features] == [True] * 6
     notes = [json.loads(line) for line in (tmp_path / "log").read_text().splitlines()]
     assert len(notes) == len({(worker, what) for worker, what, *_ in notes}), "a worker loaded a model twice"
     assert all(".zip/plainfuse/" in code for _, _, code, _ in notes)

@@ -120,12 +120,3 @@ def test_a_table_of_a_later_format_is_not_written_to(spark, tmp_path):
     spark.sql(f"ALTER TABLE {store.name('simplifications')} SET TBLPROPERTIES ('plainfuse.formatVersion' = '99')")
     with pytest.raises(plainfuse.InputError, match="upgrade plainfuse"):
         store.open([SIMPLIFICATIONS])
-
-
-def test_the_default_profile_runs_keras_in_the_workers(spark, table, tmp_path):
-    plainfuse.run(
-        spark, spark.createDataFrame(NOTICES[:3], COLUMNS), tmp_path, settings=Settings(tables={"candidates": 2})
-    )
-    stored = {row["id"]: row["simplification"] for row in table(tmp_path, "simplifications")}
-    assert stored == {id: plainfuse.simplify(source, rewrites) for id, source, *rewrites in NOTICES[:3]}
-    assert [row["features"]["lm_loss"] > 0 for row in table(tmp_path, "candidates")] == [True] * 6

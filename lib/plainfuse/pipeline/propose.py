@@ -37,7 +37,8 @@ def _if_all_junk(source: str, proposed: Sequence[Candidate]) -> list[Candidate]:
     """The rewrites with their reasons, if each is junk, such as another model's refusal; else none of them."""
     refused = []
     for each in proposed:
-        if not (reason := each.stopped or junk(*parse([source, each.text]))):
+        parses = [] if each.stopped else parse([source, each.text])
+        if not (reason := each.stopped or junk(parses[0], parses[1])):
             return []
         refused.append(replace(each, stopped=reason))
     return refused

@@ -25,10 +25,10 @@ Change = tuple[int, int, str]  # the first token, the one after the last, and wh
 
 def verified(source: Parse, rewrite: Parse, name: str, settings: Settings) -> tuple[Span, ...]:
     licence = Licence(source, settings)
-    words = ([token.lower for token in parse.tokens] for parse in (source, rewrite))
+    before, after = ([token.lower for token in parse.tokens] for parse in (source, rewrite))
     edits = [
         edit
-        for change, i, j, k, m in SequenceMatcher(None, *words, autojunk=False).get_opcodes()
+        for change, i, j, k, m in SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
         if change != "equal"
         for edit in _sound_parts(licence, i, j, rewrite, rewrite.tokens[k:m])
     ]
