@@ -114,3 +114,15 @@ def test_junk_is_known(text):
 )
 def test_what_is_no_english_sentence_is_known(text, kind):
     assert not_prose(text) == kind
+
+
+def test_a_fusion_does_not_call_the_same_people_both_you_and_they():
+    source, fused, *writers = parse(
+        [
+            "Riders must purchase tickets prior to boarding.",
+            "Riders know that they must buy tickets before you get on.",
+            "Riders know that they must buy tickets before they get on.",
+            "You must buy tickets before you get on.",
+        ]
+    )
+    assert "pronoun" in [reason.code for reason in objections(Case(source, fused, Settings(), tuple(writers), True))]

@@ -43,6 +43,8 @@ def pronouns(case: Case) -> Reason | None:
             return Reason("pronoun", f'"{token.text}" does not agree with what it stands for')
         if kind != "i" and kind not in open_in_source and not _has_antecedent(case.candidate, token, kind):
             return Reason("pronoun", f'"{token.text}" stands for nothing before it')
+    if case.is_fusion and _mixes_persons(case.candidate) and not any(map(_mixes_persons, case.parents)):
+        return Reason("pronoun", 'one writer\'s "you" meets another\'s "they"')
     # "Applicants ... their" may become "you ... your", but not "you ... their".
     owners = {case.source.tokens[token.head].stem for kind, token in before if token.lower == "their"}
     subject = next((token for token in case.candidate.tokens if token.dep in ("nsubj", "nsubjpass")), None)
@@ -51,6 +53,10 @@ def pronouns(case: Case) -> Reason | None:
         if lost_plural and owners and any(token.lower == "their" for _, token in now):
             return Reason("pronoun", '"their" lost its owner to "you"')
     return None
+
+
+def _mixes_persons(parse: Parse) -> bool:
+    return {"you", "they"} <= {token.lower for token in parse.tokens}
 
 
 def _subject_number(case: Case, pronoun: Token) -> str | None:

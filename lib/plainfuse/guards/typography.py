@@ -16,7 +16,7 @@ from plainfuse.text.tokens import Token
 _MONTHS = "|".join(sorted(name.title() for name in CALENDAR))
 _SLIPS = {
     "a space before punctuation": r"\s[,.;:!?)](?!\d)|\(\s",
-    "doubled punctuation": r"[,;:]\s?[,;:.]|(?<!\.)\b[a-z]{4,}\.\s?[.,](?!\.)",
+    "doubled punctuation": r"[,;:–—]\s?[,;:.]|(?<!\.)\b[a-z]{4,}\.\s?[.,](?!\.)",
     "no space after punctuation": r"[a-z]{2}[,;][A-Za-z]|[a-z]{3}\.[A-Z][a-z]|\b(?:in|on|of|to)\d",
     "a sentence that opens in lower case": r"^[a-z]+\b|\b(?:[a-z]{5,}|\d{3,})\. [a-z]+ ",
     "a capital in the middle of a sentence": r"[a-z,] (?:It|He|She|They|This|There|Is|Was|And|But|You)\b(?! [A-Z])",
