@@ -35,8 +35,8 @@ class Ballot:
             for had, votes in zip(self._source, self._votes, strict=True)
         ]
 
-    def votes(self, *gram: str) -> int:
-        return self._votes[len(gram) - 1][gram]
+    def votes(self, word: str) -> int:
+        return self._votes[0][(word,)]
 
     def edits(self, words: Sequence[str]) -> list[Edits]:
         found = []

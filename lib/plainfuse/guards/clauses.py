@@ -26,6 +26,13 @@ def finite_part(parse: Parse, verb: Token) -> Token:
     return next(iter(parse.children(verb, "aux", "auxpass")), verb)
 
 
+def leading_verb(parse: Parse, verb: Token) -> Token:
+    """The verb whose subject and auxiliaries this one shares, as "sign" does in "do not drive or sign", or itself."""
+    while verb.dep == "conj" and not parse.children(verb, "nsubj", "nsubjpass", "aux"):
+        verb = parse.tokens[verb.head]
+    return verb
+
+
 def is_negated(parse: Parse, token: Token) -> bool:
     """Whether the token's own clause is negative."""
     for word in (token, *parse.ancestors(token)):

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from plainfuse.guards.case import Case, Reason
-from plainfuse.guards.clauses import in_aside, is_negated, is_rule, is_verb
+from plainfuse.guards.clauses import in_aside, is_negated, is_rule, is_verb, leading_verb
 from plainfuse.guards.cues import Cue, cues
 from plainfuse.guards.opposites import swapped_opposites
 from plainfuse.guards.quantities import quantities
@@ -70,8 +70,7 @@ def _unrepeated(case: Case, before: list[Cue]) -> list[Cue]:
 
 def _is_denied(parse: Parse, verb: Token) -> bool:
     """Whether the verb is negative, as "sign" is in "do not drive or sign"."""
-    while verb.dep == "conj" and not parse.children(verb, "nsubj", "nsubjpass", "aux"):
-        verb = parse.tokens[verb.head]
+    verb = leading_verb(parse, verb)
     joined_by = {word.lower for word in parse.children(verb, "cc")}
     return is_negated(parse, verb) and not joined_by & {"but", "and"}
 

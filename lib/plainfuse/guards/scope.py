@@ -1,7 +1,7 @@
 """A split does not free a clause from the "if", "may", "said" or "who" that governed it."""
 
 from plainfuse.guards.case import Case, Reason
-from plainfuse.guards.clauses import clause_of, is_imperative, is_verb
+from plainfuse.guards.clauses import clause_of, is_imperative, is_verb, leading_verb
 from plainfuse.guards.cues import Cue, cues
 from plainfuse.text.lexicon import word_list
 from plainfuse.text.tokens import Parse, Token
@@ -67,16 +67,12 @@ def _freed_relative(case: Case) -> Reason | None:
 
 def _governors(parse: Parse, verb: Token) -> set[str]:
     found = set()
-    chain = [verb]
-    while chain[-1].dep == "conj" and not parse.children(chain[-1], "nsubj", "nsubjpass", "aux"):
-        chain.append(parse.tokens[chain[-1].head])
-    top = chain[-1]
+    top = leading_verb(parse, verb)
     is_wished = top.dep == "xcomp" and parse.tokens[top.head].lemma not in word_list("factive_verbs")
     if is_wished or any(word.tag == "MD" and word.lemma != "will" for word in parse.children(top, "aux")):
         found.add("modal")
     while top.dep == "conj":
         top = parse.tokens[top.head]
-        chain.append(top)
     if top.dep == "ccomp" and any(cue.first.index == top.head for cue in cues(parse, "reporting")):
         found.add("speaker")
     for cue in cues(parse, "condition", "firm"):

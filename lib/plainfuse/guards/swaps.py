@@ -9,15 +9,16 @@ from plainfuse.guards.cues import cues
 from plainfuse.text.tokens import Parse, Token
 
 _MOVED = 0.2  # of the way into the other's surroundings
+_Places = dict[str, tuple[Token, tuple[str, str]]]
 
 
 def swaps(case: Case) -> Reason | None:
-    return _traded_places(case) or _traded_company(case)
-
-
-def _traded_company(case: Case) -> Reason | None:
-    """Two names, or two words of one set such as "left" and "right", each stand among the other's words."""
     before, now = _places(case.source), _places(case.candidate)
+    return _traded_places(case, before, now) or _traded_company(case, before, now)
+
+
+def _traded_company(case: Case, before: _Places, now: _Places) -> Reason | None:
+    """Two names, or two words of one set such as "left" and "right", each stand among the other's words."""
     for first, second in combinations([word for word in before if word in now], 2):
         one, other = before[first][0], before[second][0]
         alike = same_set(one, other) or one.pos == other.pos == "PROPN" or one.dep == other.dep == "dobj"
@@ -34,9 +35,8 @@ def _traded_company(case: Case) -> Reason | None:
     return None
 
 
-def _traded_places(case: Case) -> Reason | None:
+def _traded_places(case: Case, before: _Places, now: _Places) -> Reason | None:
     """Two words each took the other's place, as in "from York to Hull". This needs no correct parse."""
-    before, now = _places(case.source), _places(case.candidate)
     moved = [word for word in before if word in now and before[word][1] != now[word][1]]
     for first, second in combinations(moved, 2):
         if before[first][1] == now[second][1] and before[second][1] == now[first][1]:
@@ -57,7 +57,7 @@ def _turned_round(case: Case) -> bool:
     )
 
 
-def _places(parse: Parse) -> dict[str, tuple[Token, tuple[str, str]]]:
+def _places(parse: Parse) -> _Places:
     """The content words that occur once, each with the words on both sides of the phrase that it names."""
     words = [token for token in parse.tokens if token.dep not in ("det", "compound") or not token.text.isalpha()]
     marks = ["", *(token.lemma for token in words), ""]

@@ -4,7 +4,6 @@ import logging
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -13,7 +12,7 @@ from plainfuse.errors import InputError
 from plainfuse.models.resolver import pretrained_hash
 from plainfuse.neural.checkpoint import Checkpoint, load_checkpoint
 from plainfuse.neural.runtime import compiled, keras, ops
-from plainfuse.neural.t5 import T5, Weights, padded, shifted
+from plainfuse.neural.t5 import T5, Example, Weights, batch_arrays
 from plainfuse.neural.transformer import Tensor
 from plainfuse.rewriting.adapter import Adapter
 from plainfuse.rewriting.controls import CODES, control_of
@@ -26,12 +25,6 @@ _LONGEST = 96  # tokens; a longer pair costs much and teaches no more
 _BATCH = 16  # targets
 _TOGETHER = 4  # targets that share one pass over their source
 _COMMON = 2_000  # T5 numbers its tokens by frequency, and these are always in the vocabulary
-
-
-class Example(NamedTuple):
-    source: tuple[int, ...]
-    target: tuple[int, ...]
-    codes: tuple[int, int, int]
 
 
 def train_adapter(pairs: Sequence[tuple[str, str]], base: str, epochs: int, start: Adapter | None = None) -> Adapter:
@@ -53,7 +46,7 @@ def train_adapter(pairs: Sequence[tuple[str, str]], base: str, epochs: int, star
     network.optimizer.build(network.trainable_variables)
     step = compiled(lambda wanted, *inputs: network.train_step((inputs, wanted)))
     for number, batch in enumerate(batches, start=1):
-        loss = step(*_arrays(batch, vocabulary))["loss"]
+        loss = step(*batch_arrays(batch, vocabulary))["loss"]
         if number % 50 == 0 or number == len(batches):
             log.info(f"Batch {number:,} of {len(batches):,}: loss {loss:.3f}")
             network.reset_metrics()
@@ -90,16 +83,6 @@ def _batches(examples: Sequence[Example], chance: random.Random) -> list[list[Ex
     ordered = [example for group in groups for example in group]
     batches = [ordered[at : at + _BATCH] for at in range(0, len(ordered), _BATCH)]
     return chance.sample(batches, len(batches))
-
-
-def _arrays(batch: Sequence[Example], vocabulary: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Each target token's place in the batch's vocabulary, where padding is 0, and then the network's input."""
-    distinct = list(dict.fromkeys(each.source for each in batch))
-    sources, targets = padded(distinct), padded([each.target for each in batch])
-    owners = np.array([distinct.index(each.source) for each in batch], dtype=np.int32)
-    controls = np.array([each.codes for each in batch], dtype=np.int32)
-    tokens = np.unique(np.concatenate([vocabulary, sources.ravel(), targets.ravel()]))
-    return np.searchsorted(tokens, targets).astype(np.int32), sources, owners, controls, shifted(targets), tokens
 
 
 def _loss(wanted: Tensor, logits: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ import numpy as np
 
 from plainfuse.neural.checkpoint import load_checkpoint
 from plainfuse.neural.runtime import compiled, ops
-from plainfuse.neural.t5 import END, LONGEST, PAD, T5, padded, shifted
+from plainfuse.neural.t5 import END, LONGEST, PAD, T5, Example, batch_arrays
 from plainfuse.neural.transformer import Tensor
 from plainfuse.rewriting.adapter import load_adapter
 from plainfuse.rewriting.controls import Control, control_of
@@ -37,16 +37,16 @@ class Rewriter:
 
     def losses(self, source: str, texts: Sequence[str]) -> list[list[float]]:
         """Each token's negative log probability, for each text as a rewrite of the source under its own control."""
-        if len(self.tokenizer.encode(source)) > LONGEST:
+        tokens = tuple(self.tokenizer.encode(source).ids)
+        if len(tokens) > LONGEST:
             return [[] for _ in texts]
-        sources, targets = (
-            padded([self.tokenizer.encode(text).ids[:LONGEST] for text in some]) for some in ([source], texts)
-        )
-        vocabulary = np.union1d(self._vocabulary, np.concatenate([[PAD], sources[0], targets.ravel()])).astype(np.int32)
-        codes = np.array([control_of(source, text).codes for text in texts], dtype=np.int32)
-        wanted = np.searchsorted(vocabulary, targets).astype(np.int32)
-        losses = self._score(wanted, sources, np.zeros(len(texts), np.int32), codes, shifted(targets), vocabulary)
-        return [row[real].tolist() for row, real in zip(ops.convert_to_numpy(losses), targets != PAD, strict=True)]
+        batch = [
+            Example(tokens, tuple(self.tokenizer.encode(text).ids[:LONGEST]), control_of(source, text).codes)
+            for text in texts
+        ]
+        wanted, *inputs = batch_arrays(batch, self._vocabulary)
+        losses = ops.convert_to_numpy(self._score(wanted, *inputs))
+        return [row[real].tolist() for row, real in zip(losses, wanted > 0, strict=True)]
 
     def _scored(self, wanted: Tensor, *inputs: Tensor) -> Tensor:
         return ops.sparse_categorical_crossentropy(wanted, self.network(inputs), from_logits=True)
@@ -95,9 +95,9 @@ class Rewriter:
 def _continuation(source: Sequence[int], written: Sequence[int], count: int) -> list[int]:
     """What follows in the source where it best matches the last three written tokens."""
     before = [PAD] * 3 + list(source)
+    ours = ([PAD] * 3 + list(written))[:-4:-1]
 
     def match(at: int) -> tuple[list[bool], bool]:
-        ours = ([PAD] * 3 + list(written))[:-4:-1]
         return [a == b for a, b in zip(ours, before[at : at + 3][::-1], strict=True)], source[at] not in written
 
     start = max(range(len(source)), key=match)

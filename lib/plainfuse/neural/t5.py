@@ -5,8 +5,8 @@ added to the decoder's input. Logits are computed only for the tokens in `vocabu
 """
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,12 @@ LONGEST = 256  # tokens in a source or a target
 _CONTROL_SCALE = 50  # T5's embeddings are this much larger than its matrices, and one learning rate serves both
 Weights = Mapping[str, NDArray[np.float32]]
 KeysAndValues = tuple[Tensor, Tensor]
+
+
+class Example(NamedTuple):
+    source: tuple[int, ...]
+    target: tuple[int, ...]
+    codes: tuple[int, int, int]
 
 
 class T5(Transformer):
@@ -154,3 +160,13 @@ def padded(rows: list[Any]) -> NDArray[np.int32]:
 def shifted(targets: NDArray[np.int32]) -> NDArray[np.int32]:
     """What the decoder has written before each token of the targets."""
     return np.pad(targets[:, :-1], ((0, 0), (1, 0)), constant_values=PAD)
+
+
+def batch_arrays(batch: Sequence[Example], vocabulary: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each target token's place in the batch's vocabulary, where padding is 0, and then the network's input."""
+    distinct = list(dict.fromkeys(each.source for each in batch))
+    sources, targets = padded(distinct), padded([each.target for each in batch])
+    owners = np.array([distinct.index(each.source) for each in batch], dtype=np.int32)
+    controls = np.array([each.codes for each in batch], dtype=np.int32)
+    tokens = np.unique(np.concatenate([[PAD], vocabulary, sources.ravel(), targets.ravel()])).astype(np.int32)
+    return np.searchsorted(tokens, targets).astype(np.int32), sources, owners, controls, shifted(targets), tokens

@@ -1,1 +1,1 @@
-"""What the neural rewriter needs besides its network: its controls, its adapter file, and text it can spell."""
+"""What the neural rewriter needs besides its network: controls, adapter file, stand-ins, and checks of its edits."""

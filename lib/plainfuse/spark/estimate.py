@@ -2,7 +2,7 @@
 
 from pyspark.sql import functions as F
 
-from plainfuse.settings import Settings
+from plainfuse.settings import Settings, with_changes
 from plainfuse.spark.kinds import Kind
 from plainfuse.spark.pending import Pending, characters
 from plainfuse.spark.run_log import Run
@@ -23,7 +23,7 @@ def estimated_seconds(pending: Pending, texts: int, store: Store, kind: Kind, se
         rows = run.rows_left * texts / pending.texts
         return rows * (last["seconds"]["compute"] + last["seconds"]["publish"]) / last["rows_processed"]
     sample = pending.frame.sort("result_key").limit(_SAMPLE).withColumn("source", F.substring("source", 1, 2_000))
-    alone = settings.model_copy(update={"tables": settings.tables.model_copy(update={"partitions": 1})})
+    alone = with_changes(settings, {"tables.partitions": 1})
     seconds = F.aggregate(F.map_values("work.seconds"), F.lit(0.0), lambda total, step: total + step)
     timed = computed(sample, 0, alone, kind).join(sample, "result_key", "inner")
     # The median, as the first texts pay for loading the models.

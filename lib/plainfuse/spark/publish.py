@@ -1,8 +1,8 @@
 """From a computed chunk to the tables.
 
-Delta commits one table at a time. So a chunk is written once to staging, then merged into `candidates` and
-`rejects`, and into the result table last: that is the commit point. Every merge can be repeated, and a run
-begins by publishing whatever a killed one left in staging.
+Delta commits one table at a time. So a chunk is written once to staging, then to `candidates` and `rejects`,
+and to the result table last: that is the commit point. New ids are appended, and others merged. A run begins
+by merging whatever a killed one left in staging, as a merge can be repeated.
 """
 
 from pyspark.errors import AnalysisException

@@ -78,11 +78,13 @@ class Store:
         with ThreadPoolExecutor(len(tables)) as threads:
             list(threads.map(self._open, tables))
         self._opened.update(table.name for table in tables)
-        for table in tables if catalog else ():
-            self._register(table, ".".join(map(quoted, str(catalog).split("."))))
+        if catalog:
+            schema = ".".join(map(quoted, catalog.split(".")))
+            self.sql(f"CREATE SCHEMA IF NOT EXISTS {schema}")
+            for table in tables:
+                self._register(table, schema)
 
     def _register(self, table: Table, schema: str) -> None:
-        self.sql(f"CREATE SCHEMA IF NOT EXISTS {schema}")
         name, place = f"{schema}.{table.name}", _quoted_text(self.path(table.name))
         self.sql(f"CREATE TABLE IF NOT EXISTS {name} USING delta LOCATION {place}")
         named, ours = (self.sql(f"DESCRIBE DETAIL {each}")[0]["id"] for each in (name, self.name(table.name)))

@@ -14,7 +14,7 @@ from plainfuse.ranking.fit import accuracy, fit
 from plainfuse.ranking.pairs import SCALES, Rating, pairs, with_source
 from plainfuse.ranking.ranker import DIALS, Ranker
 from plainfuse.settings import Models
-from plainfuse.spark.columns import as_text, expecting, gathered, trimmed
+from plainfuse.spark.columns import expecting, gathered, optional
 from plainfuse.spark.readers import FILE, LINE, read_table, require_readable
 
 TEXTS_PER_SOURCE = 60  # of more rated texts than this, a fixed sample is used
@@ -25,22 +25,19 @@ def read_ratings(spark: SparkSession, spec: InputSpec) -> DataFrame:
     """One row for each source: its `rewrites`, and its `rated` texts with their mean ratings."""
     table = read_table(spark, spec, expecting(spec, ["source", "text"], [*SCALES, "origin", "rewrite", "rewrites"]))
     require_readable(table)
-    given = {
-        role: trimmed(as_text(table, name)) if (name := spec.names(role)[0]) in table.columns else F.lit(None)
-        for role in ("source", "text", "origin", *SCALES)
-    }
+    given = {role: optional(table, spec, role) for role in ("source", "text", "origin", *SCALES)}
     found = {role for role in SCALES if spec.names(role)[0] in table.columns}
     if "overall" not in found and len(found) < 2:
         columns = ", ".join(name for name in table.columns if not name.startswith("_"))
         raise InputError(f"ratings need `adequacy` and `simplicity`, or `overall`; the columns are: {columns}")
-    numbers = {role: F.translate(given[role].cast("string"), ",−", ".-").try_cast("double") for role in SCALES}
+    numbers = {role: F.translate(given[role], ",−", ".-").try_cast("double") for role in SCALES}
     for role, (low, high) in SCALES.items():
         wrong = given[role].isNotNull() & ~F.coalesce(numbers[role].between(low, high), F.lit(False))
         if bad := table.where(wrong).select(F.concat_ws(":", FILE, LINE), given[role]).first():
             raise InputError(f"{bad[0]}: {role} is {bad[1]!r}; it must be a number from {low} to {high}")
     means = (
         table.select(
-            *(given[role].cast("string").alias(role) for role in ("source", "text", "origin")),
+            *(given[role].alias(role) for role in ("source", "text", "origin")),
             *(number.alias(role) for role, number in numbers.items()),
             gathered(table, spec, "rewrite").alias("rewrites"),
         )
