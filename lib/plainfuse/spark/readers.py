@@ -45,6 +45,7 @@ def read_table(
         return _structured(spark.read.format("delta").load(located(path)), F.lit(path), expected)
     try:
         files = spark.read.format("binaryFile").option("recursiveFileLookup", True).load(_pattern(path))
+        _ = files.schema  # Spark Connect looks for the path only now
     except AnalysisException:
         if re.fullmatch(r"[^\W\d]\w*(\.\w+){0,2}", path) and spark.catalog.tableExists(path):
             return _structured(spark.table(path), F.lit(path), expected)
