@@ -36,6 +36,7 @@ setup(
         "openpyxl>=3.1",
         "rich>=14",
         "psutil>=6",
+        "jinja2>=3.1",
     ],
     extras_require={
         "gpu": ["tensorflow[and-cuda]"],
@@ -49,6 +50,9 @@ setup(
             "mypy",
             "import-linter",
             "deltalake",
+            "ipython",
+            "nbformat",
+            "playwright",
         ],
     },
     entry_points={"console_scripts": ["plainfuse=plainfuse.cli:main"]},

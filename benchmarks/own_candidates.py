@@ -18,12 +18,14 @@ from benchmarks.workers import each
 from plainfuse.evaluation.sari import Counts, sari_counts
 from plainfuse.features.cheap import Describer
 from plainfuse.features.ngram_model import load_ngrams
+from plainfuse.pipeline.flow import simplify_text
 from plainfuse.pipeline.parents import Family, family
 from plainfuse.pipeline.propose import propose
 from plainfuse.pipeline.records import Candidate, Work
 from plainfuse.pipeline.shortlist import fusions
 from plainfuse.ranking.pairs import Rating
 from plainfuse.ranking.ranker import Crowd
+from plainfuse.ranking.sampling import best_of_each_decile
 from plainfuse.settings import Settings
 from plainfuse.text.readability import count
 from plainfuse.text.sentences import sentences
@@ -37,6 +39,14 @@ def candidates(item: Item, settings: Settings) -> tuple[Family, list[Candidate]]
     found = [*kin.proposed[1:], *fused[:8], *random.Random(item.source).sample(fused[8:], min(4, len(fused[8:])))]
     kin.parse_together(one.text for one in found)
     return kin, [kin.proposed[0], *(one for one in found if not kin.guarded(one, settings).stopped)]
+
+
+def thesis_candidates(item: Item, settings: Settings) -> tuple[Family, list[Candidate]]:
+    """The source, the rewrites, and the fusions that the paper's first round would have had rated."""
+    kin = family(propose(Work(item.source, item.rewrites), settings).passages[0].candidates, settings)
+    judged = simplify_text(item.source, item.rewrites, settings).passages[0].candidates
+    ranked = sorted((one for one in judged if one.ranks and one.origin == "fusion"), key=lambda one: one.ranks["0.50"])
+    return kin, [*kin.proposed, *best_of_each_decile(ranked)]
 
 
 def damaged(text: str, chance: random.Random) -> str:
@@ -59,7 +69,7 @@ def sari_slope(items: Sequence[Item]) -> Counts:
 
 
 def judged(item: Item, slope: Counts, settings: Settings) -> Group:
-    kin, proposed = candidates(item, settings)
+    kin, proposed = (thesis_candidates if settings.profile == "thesis" else candidates)(item, settings)
     found, given = [(each.text, each.origin) for each in proposed], {each.text: each.features for each in proposed}
     gains = np.array([(slope * sari_counts(item.source, text, item.references)).sum() for text, _ in found])
     overall = np.clip(50 + gains - gains.mean(), 0, 100)
@@ -96,3 +106,9 @@ def own_groups(data: Path, crowd: Crowd) -> list[Group]:
         groups = each(judged, bare, slope, repeat(Settings()) if crowd == "model" else with_grammar)
     groups = [group for group in groups if group.set == crowd]
     return [*groups, *(with_damage(group) for group in groups[::8] if group.rewrites)]
+
+
+def thesis_groups(data: Path) -> list[Group]:
+    items = asset(data, "valid", given=4)[TRAINING][:300]
+    first_round = Settings(profile="thesis", models={"ranker": "ranker-lm"})
+    return each(judged, items, repeat(sari_slope(items)), repeat(first_round))

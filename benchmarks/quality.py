@@ -19,7 +19,6 @@ from benchmarks.rebuild_rankers import Example, rated, shipped_own_weights, trai
 from benchmarks.workers import each
 from plainfuse.evaluation.metrics import Scores, evaluate
 from plainfuse.features.agreement import Ballot
-from plainfuse.features.describe import PROFILE_FEATURES
 from plainfuse.pipeline.flow import simplify_text
 from plainfuse.pipeline.records import Result
 from plainfuse.ranking.pairs import utility
@@ -30,10 +29,10 @@ from plainfuse.text.tokens import terms
 FOLDS = range(5)
 
 
-def cross_fit(data: Path, folder: Path) -> None:
-    for profile in PROFILE_FEATURES:
+def cross_fit(data: Path, folder: Path, profiles: Sequence[str] = ("fast", "best")) -> None:
+    for profile in profiles:
         for number in FOLDS:
-            ranker = train(data, shipped_own_weights(), profile, number)
+            ranker = train(data, shipped_own_weights(profile), profile, number)
             (folder / f"{profile}-{number}").write_text(ranker.model_dump_json())
 
 
@@ -98,7 +97,10 @@ def main(data: Path, split: str, profiles: Sequence[str], folder: Path | None, c
         print(f"SARI of the copy: {scored(whole, [item.source for item in whole]).sari:.2f}")
         print(f"SARI of ACCESS: {scored(whole, lines(data / 'system-outputs/asset-turkcorpus-test/ACCESS')).sari:.2f}")
         for name in ("simpeval_past", "ratings-structural", "simplikert_2022"):
-            figures = (f"{profile} {pairwise_accuracy(rated(data), folder, profile, name):.3f}" for profile in profiles)
+            figures = (
+                f"{profile} {pairwise_accuracy(rated(data, profile), folder, profile, name):.3f}"
+                for profile in profiles
+            )
             print(f"Pairwise accuracy on {name}:", *figures)
     print("| system | SARI | grade | unchanged | fusions |")
     four = draws(4)
@@ -119,7 +121,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--split", choices=["test", "tuning"], default="test")
-    parser.add_argument("--profile", action="append", choices=PROFILE_FEATURES)
+    parser.add_argument("--profile", action="append", choices=["fast", "best"])
     parser.add_argument("--set", type=json.loads, default={}, help="settings, as JSON with dotted keys")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,4 +1,4 @@
-"""Rebuild the shipped rankers: python -m benchmarks.rebuild_rankers DATA
+"""Rebuild the shipped rankers: python -m benchmarks.rebuild_rankers DATA [PROFILE...]
 
 A ranker's general weights learn from people's ratings. Its weights for each crowd are a share of those, plus
 weights of the cheap features that learn from the pipeline's own candidates. The neural models' answers are
@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.corpora import fold
-from benchmarks.own_candidates import own_groups
+from benchmarks.own_candidates import own_groups, thesis_groups
 from benchmarks.ratings import Group, public_groups
 from benchmarks.rebuild_ngrams import SHIPPED
 from benchmarks.workers import each
@@ -45,9 +45,11 @@ def example(group: Group, profile: str) -> Example:
 
 
 @cache
-def rated(data: Path) -> list[Example]:
+def rated(data: Path, profile: str) -> list[Example]:
+    if profile == "fast":
+        return rated(data, "best")  # which has its features
     groups = public_groups(data)
-    return each(example, groups, ["best"] * len(groups))
+    return each(example, groups, [profile] * len(groups))
 
 
 def fitted(examples: Sequence[Example], profile: str) -> Ranker:
@@ -65,7 +67,13 @@ def fitted(examples: Sequence[Example], profile: str) -> Ranker:
     return ranker.model_copy(update={"training": {"pairs": len(differences)}})
 
 
-def own_weights(data: Path) -> dict[Crowd, Weights]:
+@cache
+def own_weights(data: Path, profile: str) -> dict[Crowd, Weights]:
+    if profile == "best":
+        return own_weights(data, "fast")
+    if profile == "thesis":
+        groups = thesis_groups(data)
+        return {"rewrites": fitted(each(example, groups, [profile] * len(groups)), profile).weights}
     found = {}
     for crowd in SHARE_OF_RATINGS:
         groups = own_groups(data, crowd)
@@ -73,16 +81,16 @@ def own_weights(data: Path) -> dict[Crowd, Weights]:
     return found
 
 
-def shipped_own_weights() -> dict[Crowd, Weights]:
+def shipped_own_weights(profile: str) -> dict[Crowd, Weights]:
     """What `own_weights` gave when the rankers were built. It does not depend on any rating."""
-    ranker = load_ranker("ranker-fast")
+    ranker = load_ranker("ranker-thesis" if profile == "thesis" else "ranker-fast")
     return {crowd: _plus(table, ranker.weights, -SHARE_OF_RATINGS[crowd]) for crowd, table in ranker.by_crowd.items()}
 
 
 def train(data: Path, own: dict[Crowd, Weights], profile: str, without_fold: int | None = None) -> Ranker:
     """With `without_fold`, no rating of a source in that fold is seen, in any set."""
-    general = fitted([one for one in rated(data) if fold(one.group.source) != without_fold], profile)
-    by_crowd = {crowd: _plus(own[crowd], general.weights, share) for crowd, share in SHARE_OF_RATINGS.items()}
+    general = fitted([one for one in rated(data, profile) if fold(one.group.source) != without_fold], profile)
+    by_crowd = {crowd: _plus(table, general.weights, SHARE_OF_RATINGS[crowd]) for crowd, table in own.items()}
     return general.model_copy(update={"by_crowd": by_crowd, "models": models_behind(list(general.weights), Models())})
 
 
@@ -92,7 +100,6 @@ def _plus(own: Weights, general: Weights, share: float) -> Weights:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
-    weights = own_weights(folder)
-    for name in PROFILE_FEATURES:
-        text = train(folder, weights, name).model_dump_json(indent=1)
+    for name in sys.argv[2:] or PROFILE_FEATURES:
+        text = train(folder, own_weights(folder, name), name).model_dump_json(indent=1)
         (SHIPPED / f"ranker-{name}.json").write_text(text, encoding="utf-8")

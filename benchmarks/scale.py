@@ -1,7 +1,8 @@
 """Speed, scale and failure, each beside its baseline: python -m benchmarks.scale DATA [PART...]
 
 `language_model` needs torch and transformers, here or in the Python that REFERENCE_PYTHON names. `s3` needs SeaweedFS's
-`weed` on the PATH. Every server is started here, on the loopback address.
+`weed` on the PATH. `turkle` needs Chromium, and turkle in the Python that TURKLE_PYTHON names.
+Every server is started here, on the loopback address.
 """
 
 import argparse
@@ -11,7 +12,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("papers_way", "language_model", "overhead", "files", "kills", "standalone", "s3", "connect")
+PARTS = ("papers_way", "language_model", "overhead", "files", "kills", "standalone", "s3", "connect", "turkle")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

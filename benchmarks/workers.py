@@ -44,8 +44,8 @@ def remembering(answer: Callable[[str, str, Sequence[str]], list[T]]) -> Callabl
 
 def _prepare(remember: bool) -> None:
     if remember:
-        for role, scorer in neural.SCORERS.items():
-            neural.SCORERS[role] = remembering(scorer)
+        for role in neural.PRETRAINED:
+            neural.SCORERS[role] = remembering(neural.SCORERS[role])
         calls.rewrites, calls.surprises = map(_by_adapter, (calls.rewrites, calls.surprises))
 
 

@@ -12,7 +12,7 @@ from benchmarks.quality import results
 from benchmarks.trials.harness import fifty
 from benchmarks.workers import each
 from plainfuse.features.neural import neural_features
-from plainfuse.fusion.merge import POLICIES
+from plainfuse.fusion.merge import by_word_and_tag
 from plainfuse.fusion.word_graph import END, START, word_graph
 from plainfuse.settings import Settings
 from plainfuse.text.parser import parse
@@ -30,7 +30,7 @@ def timed(item: Item, settings: Settings) -> tuple[float, str]:
 def listed(item: Item) -> tuple[float, list[str]]:
     started = time.process_time()
     parents = parse([item.source, *item.rewrites])
-    graph = word_graph(parents, POLICIES["paper"])
+    graph = word_graph(parents, by_word_and_tag)
     words = {n: parents[p].tokens[i].text for n in graph if n > END for p, i in graph.nodes[n]["places"].items()}
     paths = islice(nx.shortest_simple_paths(graph, START, END, "weight"), 1_000)
     texts = [" ".join(words[node] for node in path[1:-1]) for path in paths]
@@ -58,6 +58,6 @@ def main(data: Path, scratch: Path) -> None:
         f"({len(texts):,} paths, from {SAMPLE} timed). {theirs / sum(seconds):.0f} times faster.",
         flush=True,
     )
-    everything = Settings(shortlist=dict.fromkeys(("scored", "checked", "size"), 1_000))
+    everything = Settings(shortlist={"enabled": False})
     kept = sum(ours == text for ours, (_, text) in zip(winners, each(timed, items, repeat(everything)), strict=True))
     print(f"The shortlist keeps the winner of exhaustive scoring for {kept} of 50.")

@@ -22,7 +22,8 @@ def simplify(
 
     `rewrites` are those of the text; for a list of texts, one list for each. `settings` has one dial level.
     """
-    from plainfuse.pipeline.flow import check_models, simplify_text
+    from plainfuse.pipeline.flow import simplify_text
+    from plainfuse.pipeline.needs import check_models
 
     settings = settings or Settings()
     if len(settings.simplicity) > 1:

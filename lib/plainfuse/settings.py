@@ -12,6 +12,15 @@ from plainfuse.errors import InputError
 
 Level = Annotated[Decimal, Field(ge=0, le=1, decimal_places=2)]
 Proposer = Literal["rewrites", "grammar", "model", "fusion"]
+# The defaults that differ in `thesis`.
+THESIS = {
+    "candidates": ("fusion", "rewrites"),
+    "fusion.merge": "paper",
+    "fusion.similarity_filter": "siamese",
+    "shortlist.enabled": False,
+    "guards.enabled": False,
+    "models.parser": "nltk",
+}
 
 
 def _listed(value: Any) -> Any:
@@ -38,8 +47,9 @@ class Limits(_Group):
 
 
 class Fusion(_Group):
-    merge: Literal["syntax", "paper"] = Field(
-        default="syntax", description="Which words of the graph merge: those in the same parse state, or the paper's."
+    merge: Literal["syntax", "paper", "alignment"] = Field(
+        default="syntax",
+        description="Words merge if they are in the same parse state, have the same tag, or also are aligned alike.",
     )
     paths: int = Field(default=1_000, gt=0, description="Shortest paths to list for each text.")
     steps: int = Field(default=200_000, gt=0, description="Nodes that the path search may visit for each text.")
@@ -47,8 +57,8 @@ class Fusion(_Group):
         default=0.671, ge=0, description="A fusion needs at least this many content words for each one in the source."
     )
     max_compression: float = Field(default=1.12, gt=0, description="And it may have at most this many.")
-    similarity_filter: bool = Field(
-        default=False, description="Stop fusions that are less like the source than the average rewrite (needs `best`)."
+    similarity_filter: Literal["off", "similarity", "siamese"] = Field(
+        default="off", description="Stop fusions that this model finds less like the source than the average rewrite."
     )
 
 
@@ -78,6 +88,7 @@ class Documents(_Group):
 
 
 class Shortlist(_Group):
+    enabled: bool = Field(default=True, description="Off, every candidate is guarded and judged, which is slow.")
     scored: int = Field(
         default=16, gt=0, description="Fusions that get features: those that agree most with the rewrites."
     )
@@ -85,7 +96,12 @@ class Shortlist(_Group):
     size: int = Field(default=2, gt=0, description="Candidates passed to the judge from each region of the dial.")
 
 
+class Ratings(_Group):
+    choose: bool = Field(default=True, description="Where the `ratings` table rates candidates, choose by that.")
+
+
 class Guards(_Group):
+    enabled: bool = Field(default=True, description="Off, nothing is mended or stopped. That is unfit to publish.")
     keep_all_facts: bool = Field(default=False, description="Keep every number, date and name, side details too.")
     lone_phrases: int | None = Field(
         default=None,
@@ -129,6 +145,9 @@ class Glossary(_Group):
 
 
 class Models(_Group):
+    parser: Literal["spacy", "nltk"] = Field(
+        default="spacy", description="`nltk` only tags, so it does without guards, grammar and `fusion.merge=syntax`."
+    )
     ranker: str | None = Field(default=None, description="A file from `train-ranker`. Unset: the profile's own.")
     shortlist_ranker: str = Field(
         default="ranker-fast", description="The `fast` ranker that draws up the shortlist in `best`."
@@ -138,6 +157,9 @@ class Models(_Group):
     )
     grammar: str = Field(default="grammar", description="The shipped rules, or a file from `train-grammar`.")
     salience: str = Field(default="salience", description="The shipped model, or a file from `train-salience`.")
+    character_lm: str = Field(default="character-lm", description="The shipped model, or a file from `train-lm`.")
+    siamese: str = Field(default="siamese", description="The shipped model, or a file from `train-siamese`.")
+    aligner: str = Field(default="aligner", description="The shipped model, or a file from `train-aligner`.")
     rewriter: str = Field(
         default="rewriter",
         description="`rewriter`; `rewriter-open`, which saw no non-commercial data; or a file from `train-rewriter`.",
@@ -188,8 +210,9 @@ class Settings(_Group):
     simplicity: tuple[Level, ...] = Field(
         default=(Decimal("0.5"),), min_length=1, description="The dial: 0 weighs adequacy alone, 1 simplicity alone."
     )
-    profile: Literal["fast", "best"] = Field(
-        default="best", description="`fast` loads no neural model; `best` adds them."
+    profile: Literal["fast", "best", "thesis"] = Field(
+        default="best",
+        description="`fast` loads no neural model; `best` adds them; `thesis` is the fusion paper, unguarded.",
     )
     candidates: tuple[Proposer, ...] = Field(
         default=("fusion", "grammar", "model", "rewrites"),
@@ -201,6 +224,7 @@ class Settings(_Group):
     rewriter: Rewriter = Rewriter()
     documents: Documents = Documents()
     shortlist: Shortlist = Shortlist()
+    ratings: Ratings = Ratings()
     guards: Guards = Guards()
     glossary: Glossary = Glossary()
     models: Models = Models()
@@ -211,6 +235,13 @@ class Settings(_Group):
             super().__init__(**values)
         except ValidationError as error:
             raise InputError(_explain(error)) from None
+        for key, default in THESIS.items() if self.profile == "thesis" else ():
+            group, _, name = key.rpartition(".")
+            if group:
+                vars(self)[group] = getattr(self, group).model_copy()
+            holder = getattr(self, group) if group else self
+            if name not in holder.model_fields_set:  # and it still is not, so another profile has its own default
+                vars(holder)[name] = default
 
     @property
     def levels(self) -> list[str]:
@@ -218,11 +249,11 @@ class Settings(_Group):
 
     @property
     def checks_entailment(self) -> bool:
-        return self.profile == "best" and self.guards.entailment > 0
+        return self.profile == "best" and self.guards.enabled and self.guards.entailment > 0
 
     @property
     def is_cautious(self) -> bool:
-        return self.profile == "best" and self.guards.caution > 0
+        return self.profile == "best" and self.guards.enabled and self.guards.caution > 0
 
     @property
     def uses_rewriter(self) -> bool:
@@ -249,12 +280,12 @@ class Settings(_Group):
 
 def with_changes(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     """A copy in which each dotted key, such as `fusion.paths`, has its new value."""
-    values = settings.model_dump()
+    values = settings.model_dump(exclude_unset=True)
     for key, value in changes.items():
         if key not in dict(declared()):
             raise InputError(_unknown(key))
         group, _, name = key.rpartition(".")
-        (values[group] if group else values)[name] = value
+        (values.setdefault(group, {}) if group else values)[name] = value
     return Settings(**values)
 
 

@@ -18,7 +18,7 @@ CLEAN = 'id,source\n1,"Café, ""open""\nlate; always."\n2,Shut.\n'
 def read(content, name="a.csv", format="csv", encoding="utf-8"):
     content = content.encode() if isinstance(content, str) else content
     names, records = read_records(name, content, format, encoding, EXPECTED)
-    return names, [record.problem or record.cells for record in records]
+    return list(names), [record.problem or record.cells for record in records]
 
 
 @pytest.mark.parametrize(

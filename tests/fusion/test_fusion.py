@@ -10,14 +10,14 @@ from plainfuse.fusion.mend import mended
 from plainfuse.fusion.merge import by_word_and_tag
 from plainfuse.fusion.paths import shortest_paths
 from plainfuse.fusion.word_graph import START, word_graph
-from plainfuse.settings import Fusion, Glossary
+from plainfuse.settings import Glossary, Settings
 from plainfuse.text.parser import parse
 from plainfuse.text.surface import Span, joined
 
 
 def fused(*texts, **settings):
     parents = dict(zip("abcde", parse(texts), strict=False))
-    return {joined(spans): spans for spans in fuse(parents, Fusion(**settings))}
+    return {joined(spans): spans for spans in fuse(parents, Settings(fusion=settings))}
 
 
 @given(st.integers(2, 8), st.floats(0.2, 0.7), st.randoms(use_true_random=False))

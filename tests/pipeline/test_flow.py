@@ -8,7 +8,8 @@ import pytest
 import plainfuse
 from plainfuse import InputError, Settings
 from plainfuse.models.resolver import pretrained_folder
-from plainfuse.pipeline.flow import check_models, signature, simplify_text
+from plainfuse.pipeline.flow import simplify_text
+from plainfuse.pipeline.needs import check_models, signature
 from plainfuse.pipeline.records import Work
 from plainfuse.ranking.ranker import Ranker
 from plainfuse.spark.steps import _advance
@@ -67,7 +68,7 @@ def test_text_past_a_limit_is_refused(fast):
 
 
 def test_the_papers_similarity_filter_stops_fusions_that_stray():
-    work = simplify_text(SOURCE, REWRITES, Settings(fusion={"similarity_filter": True}))
+    work = simplify_text(SOURCE, REWRITES, Settings(fusion={"similarity_filter": "similarity"}))
     stopped = {each.text: each.stopped.code for each in work.passages[0].candidates if each.stopped}
     assert stopped["The doctor examined the baby before the start of the procedure."] == "dissimilar"
 

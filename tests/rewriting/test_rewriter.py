@@ -9,7 +9,8 @@ from plainfuse import InputError, Settings
 from plainfuse.guards.junk import unwrapped
 from plainfuse.models.resolver import pretrained_folder
 from plainfuse.neural.rewriter import rewriter
-from plainfuse.pipeline.flow import check_models, simplify_text
+from plainfuse.pipeline.flow import simplify_text
+from plainfuse.pipeline.needs import check_models
 from plainfuse.rewriting import calls
 from plainfuse.rewriting.adapter import load_adapter
 from plainfuse.rewriting.controls import CONTROLS, Control, control_of

@@ -1,11 +1,12 @@
-"""Score simplifications against references: SARI, BLEU, grade, compression and share unchanged."""
+"""Score simplifications against references (SARI, BLEU, grade) or people's ratings, with intervals."""
 
 import argparse
 import json
 import logging
-from dataclasses import asdict
+from dataclasses import replace
 
 from plainfuse.commands import options
+from plainfuse.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,29 +20,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="tables of `source` and references or rewrites; with --sources, files of one reference a line",
     )
     parser.add_argument("--sources", metavar="FILE", help="one source a line, matching the other files line by line")
+    parser.add_argument("--ratings", metavar="PATH", help="score by these ratings, beside the oracle's bounds")
+    parser.add_argument("--compare", metavar="PATH", help="another system's outputs, like --input, for a paired test")
     parser.add_argument("--json", action="store_true", help="print one JSON object for each dial level")
 
 
 def main(args: argparse.Namespace) -> None:
     spec = options.input_spec(args)
+    if args.ratings and args.references:
+        raise InputError("give --references or --ratings, not both")
 
-    from plainfuse.evaluation.metrics import SIGNATURE
-    from plainfuse.spark.evaluation import from_lines, from_tables, scores_by_level
+    from plainfuse.evaluation import tables
+    from plainfuse.input_spec import InputSpec
+    from plainfuse.spark import evaluation
     from plainfuse.spark.session import session
+    from plainfuse.spark.training.ranker import read_ratings
 
-    if args.sources:
-        rows = from_lines(session(), args.sources, spec, args.references)
+    rows, *others = (
+        evaluation.from_lines(session(), args.sources, each, args.references)
+        if args.sources
+        else evaluation.from_tables(session(), each, args.references)
+        for each in (spec, *([replace(spec, path=args.compare)] if args.compare else []))
+    )
+    rows = evaluation.paired(rows, others[0]) if others else rows
+    if args.ratings:
+        ratings = read_ratings(session(), InputSpec(args.ratings, encoding=args.encoding), most=None)
+        figures, lines = evaluation.by_ratings(rows, ratings), tables.rated_lines
     else:
-        rows = from_tables(session(), spec, args.references)
-    by_level, left_out = scores_by_level(rows)
-    if args.json:
-        for level, scores in by_level.items():
-            print(json.dumps({"simplicity": level or None, **asdict(scores), "signature": SIGNATURE}))
-    else:
-        print("simplicity    texts   SARI   BLEU  grade  compression  unchanged")
-        for level, s in by_level.items():
-            figures = f"{s.sari:6.2f} {s.bleu:6.2f} {s.grade:6.2f} {s.compression:12.2f} {s.unchanged:10.1%}"
-            print(f"{level or '-':10} {s.texts:8,} {figures}")
-        print(SIGNATURE)
-    if left_out:
-        logging.getLogger("plainfuse").warning("%d outputs have no reference and were left out", left_out)
+        figures, lines = evaluation.by_references(rows), tables.scored_lines
+    print(*(map(json.dumps, figures) if args.json else lines(figures)), sep="\n")
+    if left_out := rows.count() - sum(level["texts"] for level in figures):
+        lacking = "rating" if args.ratings else "reference"
+        logging.getLogger("plainfuse").warning("%d outputs have no %s and were left out", left_out, lacking)

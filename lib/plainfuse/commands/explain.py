@@ -9,7 +9,7 @@ from plainfuse.errors import InputError
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", metavar="SOURCE", help="the sentence")
     parser.add_argument("--rewrite", action="append", default=[], metavar="TEXT", help="a rewrite of it; repeatable")
-    parser.add_argument("--top", type=options.positive, default=5, metavar="N", help="candidates to show (default: 5)")
+    options.add_count(parser, "--top", 5, "candidates to show")
     parser.add_argument("--graph", metavar="FILE.svg", help="also draw the word graph")
     options.add_settings(parser, "simplicity", "profile", "candidates")
 
@@ -26,7 +26,8 @@ def main(args: argparse.Namespace) -> None:
 
     from plainfuse.explanation.account import account
     from plainfuse.explanation.picture import graph_picture
-    from plainfuse.pipeline.flow import check_models, simplify_text
+    from plainfuse.pipeline.flow import simplify_text
+    from plainfuse.pipeline.needs import check_models
 
     check_models(settings)
     work = simplify_text(args.source, args.rewrite, settings)

@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     settings = options.settings_from(args)
 
-    from plainfuse.pipeline.flow import check_models
+    from plainfuse.pipeline.needs import check_models
     from plainfuse.spark.session import delta_jars
 
     for role, content in check_models(settings).items():

@@ -6,7 +6,7 @@ from plainfuse.commands import options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--output", required=True, metavar="DIR", help="the folder of the tables")
+    options.add_tables(parser)
     options.add_settings(parser)
 
 

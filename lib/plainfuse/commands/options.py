@@ -14,13 +14,17 @@ from plainfuse.settings import Settings, declared, with_changes
 _SHORTCUTS = ("simplicity", "profile", "candidates")
 
 
-def add_input(parser: argparse.ArgumentParser, what: str) -> None:
-    parser.add_argument("--input", required=True, metavar="PATH", help=f"a file, folder, glob or table: {what}")
+def add_input(parser: argparse.ArgumentParser, what: str, required: bool = True) -> None:
+    parser.add_argument("--input", required=required, metavar="PATH", help=f"a file, folder, glob or table: {what}")
     parser.add_argument(
         "--column", action="append", default=[], metavar="OURS=THEIRS", help="map a column, as in source=Sentence"
     )
     parser.add_argument("--format", choices=FORMATS, help="for files whose ending does not say")
     parser.add_argument("--encoding", default="utf-8", help="of text files (default: utf-8)")
+
+
+def add_tables(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--output", required=True, metavar="DIR", help="the folder of the tables")
 
 
 def input_spec(args: argparse.Namespace) -> InputSpec:
@@ -40,7 +44,8 @@ def add_settings(parser: argparse.ArgumentParser, *shortcuts: str) -> None:
             parser.add_argument(
                 f"--{key}", action="append" if many else "store", help=f"{field.description} (default: {default})"
             )
-    if "simplicity" in shortcuts:
+    if "candidates" in shortcuts:
+        parser.add_argument("--ranker", metavar="FILE", help="a ranker from `train-ranker`; short for models.ranker")
         parser.add_argument(
             "--glossary", metavar="FILE", help="a table of `term` and `replacement`; a term with none is protected"
         )
@@ -54,6 +59,8 @@ def settings_from(args: argparse.Namespace) -> Settings:
     for key in _SHORTCUTS:
         if value := getattr(args, key, None):
             changes[key] = ",".join(value) if isinstance(value, list) else value
+    if ranker := getattr(args, "ranker", None):
+        changes["models.ranker"] = ranker
     settings = with_changes(Settings(**_config(args.config)), changes)
     if path := getattr(args, "glossary", None):
         protect, replace = read_glossary(path, getattr(args, "encoding", "utf-8"))
@@ -63,11 +70,22 @@ def settings_from(args: argparse.Namespace) -> Settings:
     return settings
 
 
-def output_file(path: str) -> Path:
+def add_count(parser: argparse.ArgumentParser, flag: str, default: int, says: str) -> None:
+    parser.add_argument(flag, type=positive, default=default, metavar="N", help=f"{says} (default: {default})")
+
+
+def add_training(parser: argparse.ArgumentParser, epochs: int) -> None:
+    """For the fusion paper's two networks."""
+    parser.add_argument("--output", required=True, metavar="FILE", help="the model; FILE.checkpoint lets a run resume")
+    parser.add_argument("--size", choices=("small", "paper"), default="small", help="of the network (default: small)")
+    add_count(parser, "--epochs", epochs, "passes over the input")
+
+
+def output_file(path: str, flag: str = "--output") -> Path:
     """A local file to write, checked before the work and not after it."""
     file = Path(path).expanduser()
     if "://" in path or file.is_dir():
-        raise InputError(f"--output must name a local file, not {path}")
+        raise InputError(f"{flag} must name a local file, not {path}")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

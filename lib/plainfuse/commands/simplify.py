@@ -10,7 +10,7 @@ from plainfuse.settings import Settings
 
 def add_arguments(parser: argparse.ArgumentParser, what: str = "`source`, and optionally `id` and rewrites") -> None:
     options.add_input(parser, what)
-    parser.add_argument("--output", required=True, metavar="DIR", help="the folder of the tables")
+    options.add_tables(parser)
     parser.add_argument("--keep", action="append", default=[], metavar="COLUMNS", help="input columns to carry through")
     parser.add_argument("--dry-run", action="store_true", help="count the work and estimate its time; write nothing")
     parser.add_argument("--limit", type=options.positive, metavar="N", help="compute at most N texts, new ones first")

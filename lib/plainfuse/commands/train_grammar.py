@@ -12,13 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--history", action="store_true", help="the input is MediaWiki XML history dumps")
     parser.add_argument("--phrases", metavar="FILE", help="a table of `term` and `replacement`, to weigh as evidence")
     parser.add_argument("--output", required=True, metavar="FILE", help="the rules, as a tab-separated table")
-    parser.add_argument(
-        "--min-sources",
-        type=options.positive,
-        default=2,
-        metavar="N",
-        help="sentences that must show a rule (default: 2)",
-    )
+    options.add_count(parser, "--min-sources", 2, "sentences that must show a rule")
     options.add_settings(parser)
 
 

@@ -8,12 +8,8 @@ from plainfuse.commands import options
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input(parser, "plain text, or a `source` column")
     parser.add_argument("--output", required=True, metavar="FILE", help="the model, in gzipped JSON")
-    parser.add_argument(
-        "--min-count", type=options.positive, default=2, metavar="N", help="drop rarer n-grams (default: 2)"
-    )
-    parser.add_argument(
-        "--max-ngrams", type=options.positive, default=300_000, metavar="N", help="of each order (default: 300000)"
-    )
+    options.add_count(parser, "--min-count", 2, "drop rarer n-grams")
+    options.add_count(parser, "--max-ngrams", 300_000, "of each order")
 
 
 def main(args: argparse.Namespace) -> None:

@@ -1,33 +1,71 @@
-"""Fit a ranker to ratings, for use as models.ranker."""
+"""Fit a ranker to ratings, for use with --ranker."""
 
 import argparse
+import re
+from collections.abc import Sequence
+from pathlib import Path
 
 from plainfuse.commands import options
+from plainfuse.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input(parser, "`source`, `text`, and `adequacy` with `simplicity`, or `overall`")
-    parser.add_argument("--output", required=True, metavar="FILE", help="the ranker, in JSON")
     parser.add_argument(
-        "--pairs-per-source", type=options.positive, default=200, metavar="N", help="sample this many (default: 200)"
+        "--output", required=True, metavar="PATH", help="a .json file, or a folder that keeps each ranker by number"
     )
-    parser.add_argument(
-        "--max-pairs", type=options.positive, default=200_000, metavar="N", help="and in all (default: 200000)"
-    )
+    parser.add_argument("--features", metavar="NAMES", help="use these, and not the profile's")
+    parser.add_argument("--ablation", action="store_true", help="print the accuracy without each feature")
+    parser.add_argument("--correlations", action="store_true", help="print each feature's correlation with the ratings")
+    options.add_count(parser, "--pairs-per-source", 200, "sample this many pairs of one source's texts")
+    options.add_count(parser, "--max-pairs", 200_000, "and this many in all")
     options.add_settings(parser, "profile")
 
 
 def main(args: argparse.Namespace) -> None:
-    spec, settings, output = options.input_spec(args), options.settings_from(args), options.output_file(args.output)
+    spec, settings = options.input_spec(args), options.settings_from(args)
+    is_folder = not args.output.lower().endswith(".json")
+    number = max(_kept(args.output), default=0) + 1
+    output = options.output_file(f"{args.output}/ranker-{number}.json" if is_folder else args.output)
 
-    from plainfuse.features.describe import PROFILE_FEATURES
+    from plainfuse.features.describe import PROFILE_FEATURES, RANKING_FEATURES, models_behind
+    from plainfuse.ranking.fit import fit
+    from plainfuse.ranking.ranker import load_ranker
+    from plainfuse.ranking.study import correlations, unseen_accuracy
     from plainfuse.spark.session import session
-    from plainfuse.spark.training.ranker import read_ratings, train_ranker
+    from plainfuse.spark.training.ranker import data_version, read_ratings, sampled
 
-    names = PROFILE_FEATURES[settings.profile]
-    ranker = train_ranker(read_ratings(session(), spec), names, settings.models, args.pairs_per_source, args.max_pairs)
+    names = list(dict.fromkeys(re.findall(r"[^\s,]+", args.features or ""))) or PROFILE_FEATURES[settings.profile]
+    if unknown := [name for name in names if name not in RANKING_FEATURES]:
+        raise InputError(f"there is no feature {unknown[0]!r}; the features are: {', '.join(RANKING_FEATURES)}")
+    behind, ratings = models_behind(names, settings.models), read_ratings(session(), spec)
+    pairs, features, rated = sampled(ratings, names, settings.models, args.pairs_per_source, args.max_pairs)
+    ranker, accuracy = fit(names, pairs.differences, pairs.preferences), unseen_accuracy(pairs)
+    training = {"pairs": len(pairs.folds), "accuracy": accuracy, "data": data_version(ratings, spec)}
+    ranker = ranker.model_copy(update={"models": behind, "training": training})
     output.write_text(ranker.model_dump_json(indent=1), encoding="utf-8")
-    print(f"Learnt from {ranker.training['pairs']:,} pairs; use it with --set models.ranker={output}")
-    for dial, accuracy in zip(ranker.dials, ranker.training.get("accuracy", ()), strict=False):
-        if accuracy is not None:
-            print(f"Pairwise accuracy on unseen sources at simplicity {dial:.2f}: {accuracy:.3f}")
+
+    print("Pairwise accuracy on unseen sources, by simplicity:")
+    print(f"{'':44}", *(f"{dial:6.2f}" for dial in ranker.dials))
+    for file in _kept(args.output).values() if is_folder else [output]:
+        facts = load_ranker(str(file)).training
+        data = facts.get("data", {})
+        version = data.get("sha256", "")[:8] if data.get("version") is None else f"version {data['version']}"
+        print(_line(f"{file.name} ({facts.get('pairs', 0):,} pairs, {version})", facts.get("accuracy", ())))
+    for name in names if args.ablation and len(names) > 1 else ():
+        print(_line(f"  without {name}", unseen_accuracy(pairs, without=name)))
+    if args.correlations:
+        print(f"\nPearson's r over {len(rated):,} rated texts:")
+        print(correlations(names, features, rated).to_string(float_format="{:+.2f}".format, na_rep="-"))
+    print(f"\nUse it with --profile {settings.profile} --ranker {output}")
+
+
+def _kept(folder: str) -> dict[int, Path]:
+    found = (
+        (re.fullmatch(r"ranker-(\d+)\.json", file.name), file) for file in Path(folder).expanduser().glob("*.json")
+    )
+    return dict(sorted((int(number[1]), file) for number, file in found if number))
+
+
+def _line(label: str, accuracy: Sequence[float | None]) -> str:
+    return " ".join([f"{label:44}", *("     -" if share is None else f"{share:6.3f}" for share in accuracy)])

@@ -9,10 +9,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input(parser, "sentences in `source`, and in `simplification` or as rewrites")
     parser.add_argument("--output", required=True, metavar="FILE", help="the adapter, a few MB")
     parser.add_argument("--start-from", metavar="ADAPTER", help="go on from this adapter, such as rewriter-open")
-    parser.add_argument("--epochs", type=options.positive, default=2, help="passes over the pairs (default: 2)")
-    parser.add_argument(
-        "--max-pairs", type=options.positive, default=100_000, metavar="N", help="a sample of more (default: 100000)"
-    )
+    options.add_count(parser, "--epochs", 2, "passes over the pairs")
+    options.add_count(parser, "--max-pairs", 100_000, "a sample of more")
     options.add_settings(parser)
 
 
@@ -31,7 +29,9 @@ def main(args: argparse.Namespace) -> None:
     print(f"Training on {len(pairs):,} pairs that the guards pass.", flush=True)
 
     from plainfuse.neural.adapter_training import train_adapter
+    from plainfuse.neural.training import resumable
 
-    adapter = train_adapter(pairs, base, args.epochs, load_adapter(args.start_from) if args.start_from else None)
-    output.write_bytes(adapter.to_bytes())
+    start = load_adapter(args.start_from) if args.start_from else None
+    with resumable(output, pairs, base, args.epochs, args.start_from) as progress:
+        output.write_bytes(train_adapter(pairs, base, args.epochs, start, progress).to_bytes())
     print(f"Use it with --set models.rewriter={output} --set models.rewriter_base={base}")

@@ -50,5 +50,10 @@ def scores(summed: NDArray[np.float64]) -> Scores:
     )
 
 
+def resampled_sari(sums: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For each row of summed counts; NaN for one of no texts."""
+    return np.array([sari(row[17:].reshape(3, len(ORDERS), 3)) if row[0] else np.nan for row in sums])
+
+
 def evaluate(sources: Sequence[str], outputs: Sequence[str], references: Sequence[Sequence[str]]) -> Scores:
     return scores(np.sum([counts(*row) for row in zip(sources, outputs, references, strict=True)], axis=0))

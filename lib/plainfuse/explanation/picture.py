@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import networkx as nx
 
-from plainfuse.fusion.merge import POLICIES
+from plainfuse.fusion.merge import merge_policy
 from plainfuse.fusion.word_graph import END, START, word_graph
 from plainfuse.pipeline.parents import family
 from plainfuse.pipeline.records import Passage
@@ -19,7 +19,7 @@ _COLUMN, _ROW = 130, 44
 def graph_picture(passage: Passage, settings: Settings) -> str:
     written = [replace(each, stopped=None) for each in passage.candidates if each.origin in ("source", "rewrite")]
     parents = list(family(written, settings).parents.values())
-    graph = word_graph(parents, POLICIES[settings.fusion.merge])
+    graph = word_graph(parents, merge_policy(settings))
     words = {START: "START", END: "END"}
     for node, places in list(graph.nodes(data="places"))[2:]:
         parent, index = next(iter(places.items()))

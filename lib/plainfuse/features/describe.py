@@ -3,16 +3,26 @@
 from collections.abc import Sequence
 
 from plainfuse.features.cheap import FEATURES, Describer
-from plainfuse.features.neural import NEURAL_FEATURES, Features, neural_features, roles_behind
+from plainfuse.features.neural import NEURAL_FEATURES, PRETRAINED, Features, neural_features, roles_behind
 from plainfuse.features.ngram_model import load_ngrams
-from plainfuse.models.resolver import model_hash, pretrained_hash
+from plainfuse.models.resolver import model_hash, nltk_folder, pretrained_hash
 from plainfuse.ranking.pairs import Rating
 from plainfuse.settings import Models
 
 PROFILE_FEATURES = {
     "fast": [*FEATURES],
-    "best": [*FEATURES, *(name for name in NEURAL_FEATURES if name != "entailment")],
+    "best": [*FEATURES, *(name for name, role in NEURAL_FEATURES.items() if role in ("language_model", "similarity"))],
+    "thesis": [
+        "character_lm_loss",
+        "siamese",
+        "trigram_loss",
+        "tfidf_distance",
+        "compression",
+        "is_source",
+        "is_fusion",
+    ],
 }
+RANKING_FEATURES = [*FEATURES, *(name for name in NEURAL_FEATURES if name != "entailment")]
 
 
 def describe(
@@ -28,7 +38,10 @@ def describe(
 
 def models_behind(names: Sequence[str], models: Models) -> dict[str, dict[str, str]]:
     """The name and hash of each model that these features rely on. Missing ones are fetched."""
-    behind = {"ngrams": {"name": models.ngrams, "sha256": model_hash(models.ngrams)}}
-    for role in roles_behind(names):
-        behind[role] = {"name": getattr(models, role), "sha256": pretrained_hash(getattr(models, role))}
-    return behind
+    if "character_lm_loss" in names:
+        nltk_folder()
+    named = {role: getattr(models, role) for role in ("ngrams", *roles_behind(names))}
+    return {
+        role: {"name": name, "sha256": (pretrained_hash if role in PRETRAINED else model_hash)(name)}
+        for role, name in named.items()
+    }

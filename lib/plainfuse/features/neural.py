@@ -1,10 +1,11 @@
-"""The features that need a pretrained model. Keras is imported only when one of them is asked for."""
+"""The features that need a neural model. Keras is imported only when one of them is asked for."""
 
 from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
 from plainfuse.settings import Models
+from plainfuse.text import nltk_tagger
 from plainfuse.text.lexicon import is_content
 from plainfuse.text.sentences import sentences
 from plainfuse.text.tokens import terms
@@ -52,6 +53,26 @@ def _entailment(model: str, source: str, texts: Sequence[str]) -> list[Features]
     return [{"entailment": min(entailment(model, source, sentences(text) or [text]))} for text in texts]
 
 
+def _character_fluency(model: str, source: str, texts: Sequence[str]) -> list[Features]:
+    from plainfuse.neural.character_lm import character_model
+
+    split = [[terms(sentence) for sentence in sentences(text)] for text in texts]
+    losses = iter(character_model(model).losses([line for lines in split for line in lines]))
+    return [
+        {
+            "character_lm_loss": sum(sum(next(losses)) for _ in lines)
+            / max(1, sum(map(nltk_tagger.is_content, terms(text))))
+        }
+        for text, lines in zip(texts, split, strict=True)
+    ]
+
+
+def _relatedness(model: str, source: str, texts: Sequence[str]) -> list[Features]:
+    from plainfuse.neural.siamese import siamese
+
+    return [{"siamese": each} for each in siamese(model).similarities([source] * len(texts), texts)]
+
+
 def _unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
 
@@ -60,13 +81,18 @@ SCORERS: dict[str, Callable[[str, str, Sequence[str]], list[Features]]] = {
     "language_model": _fluency,
     "similarity": _likeness,
     "entailment": _entailment,
+    "character_lm": _character_fluency,
+    "siamese": _relatedness,
 }
+PRETRAINED = ("language_model", "similarity", "entailment")  # the others are small files
 
 # Each feature, and the setting under `models` that names the model behind it.
 NEURAL_FEATURES = {
     **dict.fromkeys(["lm_loss", "lm_token_loss", "lm_total_loss", "lm_worst_loss"], "language_model"),
     **dict.fromkeys(["similarity", "meaning_kept", "meaning_grounded"], "similarity"),
     "entailment": "entailment",  # for its guard; too costly to rank by
+    "character_lm_loss": "character_lm",
+    "siamese": "siamese",
 }
 
 

@@ -37,13 +37,17 @@ class Expected:
     def rank(self, cells: Sequence[str]) -> tuple[bool, int, int]:
         names = [name for name in map(plain_name, cells) if name]
         known = sum(name.rstrip("_0123456789") in self.optional or name in self.optional for name in names)
-        return set(self.required) <= set(names), known, len(names)
+        return set(self.required) <= set(names) and bool(self.required or known), known, len(names)
+
+    @property
+    def first(self) -> str:
+        return (self.required or self.optional)[0]
 
 
 def read_records(
     name: str, content: bytes, format: str, encoding: str, expected: Expected
-) -> tuple[list[str], Iterable[Record]]:
-    """A file's column names and its rows. Each row has a cell for each column, or a problem."""
+) -> tuple[dict[str, str], Iterable[Record]]:
+    """A file's columns, as plain name and heading, and its rows. Each row has a cell for each column, or a problem."""
     try:
         if name.lower().endswith(".gz"):
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
@@ -54,11 +58,13 @@ def read_records(
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, KeyError) as error:
         raise InputError(f"{name} is damaged or is not what its ending says ({error}); save it again") from None
     if format == "document":
-        return [expected.required[0]], [Record(1, [decode(name, content, encoding)])]
+        return {expected.first: expected.first}, [Record(1, [decode(name, content, encoding)])]
     lines = io.StringIO(decode(name, content, encoding), newline="").readlines()
     if format == "text":
         numbered = enumerate(lines, start=1)
-        return [expected.required[0]], (Record(n, [line.rstrip("\r\n")]) for n, line in numbered if line.strip())
+        return {expected.first: expected.first}, (
+            Record(n, [line.rstrip("\r\n")]) for n, line in numbered if line.strip()
+        )
     readings = [(separator, _delimited(lines, separator)) for separator in SEPARATORS]
     return _below_header(name, readings, expected)
 
@@ -119,7 +125,7 @@ def _cell_text(value: object) -> str:
 
 def _below_header(
     name: str, readings: Sequence[tuple[str | None, Iterator[Record]]], expected: Expected
-) -> tuple[list[str], Iterable[Record]]:
+) -> tuple[dict[str, str], Iterable[Record]]:
     """Of the ways to read a file (its separators, or its sheets), take the one with the most header-like row."""
     options = []
     for separator, records in readings:
@@ -131,14 +137,16 @@ def _below_header(
                 at = max(range(len(top)), key=lambda row: expected.rank(top[row].cells)[1:])
             options.append((top[at], separator, chain(top[at + 1 :], filled)))
     if not options:
-        return [], ()
+        return {}, ()
     header, separator, rows = max(options, key=lambda option: expected.rank(option[0].cells))
     if not expected.rank(header.cells)[0]:
-        return [cell.strip()[:40] for cell in header.cells], ()
+        return {cell.strip()[:40]: cell for cell in header.cells}, ()
     if separator is None and sum(expected.rank(option[0].cells)[0] for option in options) > 1:
-        raise InputError(f"several sheets of {name} have a {expected.required[0]!r} column; save each as its own file")
+        raise InputError(f"several sheets of {name} have a {expected.first!r} column; save each as its own file")
     names = plain_names(header.cells, unique=(*expected.required, "id"))
-    return names, (_fitted(row, len(names), separator) for row in rows if row.cells != header.cells)
+    return dict(zip(names, header.cells, strict=True)), (
+        _fitted(row, len(names), separator) for row in rows if row.cells != header.cells
+    )
 
 
 def _fitted(record: Record, width: int, separator: str | None) -> Record:

@@ -5,31 +5,31 @@ from itertools import islice, pairwise
 
 import networkx as nx
 
-from plainfuse.fusion.merge import POLICIES
+from plainfuse.fusion.merge import merge_policy
 from plainfuse.fusion.paths import Path, shortest_paths
 from plainfuse.fusion.word_graph import END, START, word_graph
-from plainfuse.settings import Fusion
+from plainfuse.settings import Settings
 from plainfuse.text.surface import Span, typeset
 from plainfuse.text.tokens import Parse, Token, terms
 
 
 def fuse(
-    parents: Mapping[str, Parse], settings: Fusion, merit: Callable[[list[str]], float] = lambda words: 0.0
+    parents: Mapping[str, Parse], settings: Settings, merit: Callable[[list[str]], float] = lambda words: 0.0
 ) -> Iterator[tuple[Span, ...]]:
     """The paths through the named parents, the source first, that pass the paper's length filter.
 
     They come by the falling `merit` of their terms, and then shortest first. Only those that are taken are typeset.
     """
     names, parses = list(parents), list(parents.values())
-    graph = word_graph(parses, POLICIES[settings.merge])
+    graph, limits = word_graph(parses, merge_policy(settings)), settings.fusion
     tokens = {node: _token(graph, node, parses) for node in graph if node not in (START, END)}
     content = {node for node, token in tokens.items() if token.is_content}
     words = {node: terms(token.text) for node, token in tokens.items()}
     source_length = max(1, parses[0].content_lemmas.total())
     paths = [
         path
-        for path in islice(shortest_paths(graph, START, END, settings.steps), settings.paths)
-        if settings.min_compression <= len(content.intersection(path)) / source_length <= settings.max_compression
+        for path in islice(shortest_paths(graph, START, END, limits.steps), limits.paths)
+        if limits.min_compression <= len(content.intersection(path)) / source_length <= limits.max_compression
     ]
     for path in sorted(paths, key=lambda path: -merit([word for node in path[1:-1] for word in words[node]])):
         yield typeset(_spans(graph, path, names, parses), parses[0].text)

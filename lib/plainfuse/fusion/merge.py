@@ -1,22 +1,37 @@
 """Merge policies. Each gives every token a key, and only tokens with equal keys can share a node."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 
+from plainfuse.fusion.aligner import load_aligner
+from plainfuse.settings import Settings
 from plainfuse.text.tokens import Parse, Token
 
-MergePolicy = Callable[[Parse], Sequence[Hashable]]
+MergePolicy = Callable[[Parse, Parse], Sequence[Hashable]]  # given a parent and the source
 
 # Dependents to the right without which their head is incomplete.
 _ARGUMENTS = frozenset({"dobj", "pobj", "pcomp", "attr", "acomp", "ccomp", "xcomp", "oprd", "dative", "nsubj"})
 _CLOSERS = {"(": ")", "[": "]", "“": "”", '"': '"'}
 
 
-def by_word_and_tag(parent: Parse) -> list[Hashable]:
+def by_word_and_tag(parent: Parse, source: Parse) -> list[Hashable]:
     """The policy of Schwarzer (2018, section 3.4) and Filippova (2010)."""
     return [(token.lower, token.tag) for token in parent.tokens]
 
 
-def by_syntax(parent: Parse) -> list[Hashable]:
+def by_alignment(aligner: str, parent: Parse, source: Parse) -> list[Hashable]:
+    """The paper's variant (section 3.4.1): content words merge only if they stand for the same word of the source."""
+    before, after = ([token.lower for token in parse.tokens] for parse in (source, parent))
+    counterparts = (
+        {at: at for at in range(len(before))} if parent is source else load_aligner(aligner).counterparts(before, after)
+    )
+    return [
+        (token.lower, token.tag, counterparts.get(token.index, token) if token.is_content else None)
+        for token in parent.tokens
+    ]
+
+
+def by_syntax(parent: Parse, source: Parse) -> list[Hashable]:
     """Merge only where both parses are in the same state, so that either can finish what the other began."""
     waiting: list[list[str]] = [[] for _ in parent.tokens]
     for token in parent.tokens:
@@ -53,4 +68,10 @@ def _is_argument(token: Token, parent: Parse) -> bool:
     return token.dep in _ARGUMENTS
 
 
-POLICIES: dict[str, MergePolicy] = {"paper": by_word_and_tag, "syntax": by_syntax}
+def merge_policy(settings: Settings) -> MergePolicy:
+    policies: dict[str, MergePolicy] = {
+        "paper": by_word_and_tag,
+        "syntax": by_syntax,
+        "alignment": partial(by_alignment, settings.models.aligner),
+    }
+    return policies[settings.fusion.merge]

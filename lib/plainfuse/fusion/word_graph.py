@@ -7,7 +7,6 @@ from itertools import pairwise
 import networkx as nx
 
 from plainfuse.fusion.merge import MergePolicy
-from plainfuse.text.lexicon import is_content
 from plainfuse.text.tokens import Parse
 
 START, END = 0, 1
@@ -31,9 +30,9 @@ def word_graph(parents: Sequence[Parse], policy: MergePolicy) -> nx.DiGraph:
     for number, parent in enumerate(parents):
         places[START][number], places[END][number] = -1, len(parent.tokens)
         path = [START]
-        for token, key in zip(parent.tokens, policy(parent), strict=True):
+        for token, key in zip(parent.tokens, policy(parent, parents[0]), strict=True):
             # A stopword needs a neighbour in common; a content word takes the node with the most.
-            node, most = None, -1 if is_content(token.lower) else 0
+            node, most = None, -1 if token.is_content else 0
             for known in nodes_by_key[key]:
                 if number not in places[known] and (shared := shared_context(known, number, token.index)) > most:
                     node, most = known, shared

@@ -53,7 +53,9 @@ def hedge(case: Case) -> Reason | None:
     if reason := _dropped(case, "hedge"):
         return reason
     before, now = _quantifiers(case.source), _quantifiers(case.candidate)
-    lost, new = ([cue for kind, cue in sorted(a.items()) if kind not in b] for a, b in ((before, now), (now, before)))
+    lost, new = (
+        [cue for cue in a if all(cue.kind != other.kind for other in b)] for a, b in ((before, now), (now, before))
+    )
     for old, cue in product(lost, new):
         counted = case.source.tokens[old.last.head], case.candidate.tokens[cue.last.head]
         elsewhere = counted[0].stem != counted[1].stem and case.source.has(counted[1]) and counted[1].pos == "NOUN"
@@ -70,9 +72,9 @@ def hedge(case: Case) -> Reason | None:
     return None
 
 
-def _quantifiers(parse: Parse) -> dict[str, Cue]:
-    """The first of each kind. The "most" of "most useful" is none."""
-    return {cue.kind: cue for cue in reversed(cues(parse, "quantifier")) if cue.first.tag != "RBS"}
+def _quantifiers(parse: Parse) -> list[Cue]:
+    """The "most" of "most useful" is none."""
+    return [cue for cue in cues(parse, "quantifier") if cue.first.tag != "RBS"]
 
 
 def _dropped(case: Case, table: str) -> Reason | None:

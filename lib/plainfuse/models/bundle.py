@@ -15,14 +15,12 @@ from pathlib import Path
 
 import plainfuse
 from plainfuse.models.resolver import (
-    PARSER,
     PRETRAINED_FILES,
     bundled_name,
     cache_folder,
-    parser_folder,
     pretrained_folder,
 )
-from plainfuse.pipeline.flow import pretrained_models
+from plainfuse.pipeline.needs import language_data, pretrained_models
 from plainfuse.settings import Settings
 
 # Executors bring their own pyspark, which must be the cluster's; the rest is for building, testing or C++.
@@ -43,7 +41,9 @@ def code_archive() -> Path:
 
 def models_archive(settings: Settings) -> Path:
     """The parser, the pretrained models that these settings use, and the user's own model files."""
-    files = {f"{PARSER}/{path.relative_to(parser_folder())}": path for path in _files_in(parser_folder())}
+    files = {
+        str(path.relative_to(folder.parent)): path for folder in language_data(settings) for path in _files_in(folder)
+    }
     for name in pretrained_models(settings):
         files |= {f"{bundled_name(name)}/{file}": pretrained_folder(name) / file for file in PRETRAINED_FILES}
     files |= {bundled_name(name): Path(name) for _, name in settings.models if name and Path(name).is_file()}

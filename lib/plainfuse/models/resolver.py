@@ -1,21 +1,21 @@
 """Finds every model: in the package, in a folder, in a Spark archive, in the cache, or by downloading it once."""
 
-import asyncio
 import hashlib
 import os
+import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from plainfuse.errors import InputError, ModelError
+from plainfuse.models import conda_forge
 
 BUNDLE = "PLAINFUSE_BUNDLE"  # the variable that names the folder of a models archive
 PARSER = "en_core_web_sm-3.8.0"
-_PARSER_PACKAGE = "spacy-model-en_core_web_sm ==3.8.0"
-_PARSER_SHA256 = bytes.fromhex("27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121")
+NLTK_DATA = "nltk_data-2022.05.27"
 PRETRAINED_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
@@ -90,27 +90,22 @@ def pretrained_hash(name: str) -> str:
 
 
 def parser_folder() -> Path:
-    """spaCy's English model, which its makers do not publish on PyPI: it comes from conda-forge."""
-    folder = _in_bundle(PARSER) or cache_folder() / PARSER
+    return _installed(PARSER, conda_forge.install_parser)
+
+
+def nltk_folder() -> Path:
+    return _installed(NLTK_DATA, conda_forge.install_nltk_data)
+
+
+def _installed(name: str, install: Callable[[Path], Path]) -> Path:
+    folder = _in_bundle(name) or cache_folder() / name
     if not folder.is_dir():
+        print(f"Fetching {name} from conda-forge", file=sys.stderr)
         try:
-            _install_parser(folder)
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+                install(Path(scratch)).rename(folder)
         except Exception as error:
             if not folder.is_dir():  # else another process installed it meanwhile
-                raise ModelError(f"cannot fetch the parser from conda-forge ({error}); copy it to {folder}") from error
+                raise ModelError(f"cannot fetch {name} from conda-forge ({error}); copy it to {folder}") from error
     return folder
-
-
-def _install_parser(folder: Path) -> None:
-    from rattler import Client, Gateway, package_streaming
-
-    async def download(into: Path) -> None:
-        found = await Gateway().query(["conda-forge"], ["noarch"], [_PARSER_PACKAGE], recursive=False)
-        record = next(record for record in found[0] if record.sha256 == _PARSER_SHA256)
-        await package_streaming.download_and_extract(Client(), record.url, into, _PARSER_SHA256)
-
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch, ThreadPoolExecutor(1) as thread:
-        # In a thread of its own, because a notebook already runs an event loop in this one.
-        thread.submit(asyncio.run, download(Path(scratch))).result()
-        next(Path(scratch).rglob(PARSER)).rename(folder)

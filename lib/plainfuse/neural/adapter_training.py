@@ -1,6 +1,5 @@
 """Trains the rewriter's adapter on pairs of a sentence and its rewrite."""
 
-import logging
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,13 +10,13 @@ from tokenizers import Tokenizer
 from plainfuse.errors import InputError
 from plainfuse.models.resolver import pretrained_hash
 from plainfuse.neural.checkpoint import Checkpoint, load_checkpoint
-from plainfuse.neural.runtime import compiled, keras, ops
+from plainfuse.neural.runtime import ops
 from plainfuse.neural.t5 import T5, Example, Weights, batch_arrays
+from plainfuse.neural.training import Progress, train
 from plainfuse.neural.transformer import Tensor
 from plainfuse.rewriting.adapter import Adapter
 from plainfuse.rewriting.controls import CODES, control_of
 
-log = logging.getLogger(__name__)
 _ADAPTED = (".q.weight", ".v.weight", ".o.weight", ".wi.weight", ".wi_0.weight", ".wi_1.weight", ".wo.weight")
 _RANK = 8
 _LEARNING_RATE = 1.5e-3  # at its peak
@@ -27,7 +26,13 @@ _TOGETHER = 4  # targets that share one pass over their source
 _COMMON = 2_000  # T5 numbers its tokens by frequency, and these are always in the vocabulary
 
 
-def train_adapter(pairs: Sequence[tuple[str, str]], base: str, epochs: int, start: Adapter | None = None) -> Adapter:
+def train_adapter(
+    pairs: Sequence[tuple[str, str]],
+    base: str,
+    epochs: int,
+    start: Adapter | None = None,
+    progress: Progress | None = None,
+) -> Adapter:
     checkpoint = load_checkpoint(base, "t5")
     if not (examples := list(_examples(pairs, checkpoint.tokenizer))):
         raise InputError(f"no pair has at most {_LONGEST} tokens a side, all of them known to {base}")
@@ -38,18 +43,7 @@ def train_adapter(pairs: Sequence[tuple[str, str]], base: str, epochs: int, star
     batches = [batch for _ in range(epochs) for batch in _batches(examples, chance)]
 
     network = T5(checkpoint.config, checkpoint.weights, start.weights if start else _fresh(checkpoint), learning=True)
-    warm_up = len(batches) // 20
-    rate = keras.optimizers.schedules.CosineDecay(
-        0.0, len(batches) - warm_up, warmup_target=_LEARNING_RATE, warmup_steps=warm_up
-    )
-    network.compile(keras.optimizers.Adam(rate, global_clipnorm=1.0), _loss, jit_compile=False)
-    network.optimizer.build(network.trainable_variables)
-    step = compiled(lambda wanted, *inputs: network.train_step((inputs, wanted)))
-    for number, batch in enumerate(batches, start=1):
-        loss = step(*batch_arrays(batch, vocabulary))["loss"]
-        if number % 50 == 0 or number == len(batches):
-            log.info(f"Batch {number:,} of {len(batches):,}: loss {loss:.3f}")
-            network.reset_metrics()
+    train(network, _loss, _LEARNING_RATE, len(batches), lambda at: batch_arrays(batches[at], vocabulary), progress)
     weights = {key: ops.convert_to_numpy(value) for key, value in network.adapter.items()}
     return Adapter(base, pretrained_hash(base), vocabulary, weights)
 

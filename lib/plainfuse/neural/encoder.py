@@ -20,15 +20,15 @@ class Encoder:
         self.config = checkpoint.config
         self.head = {key: value for key, value in checkpoint.weights.items() if key.startswith("classifier.")}
         self._first_position = self.config["pad_token_id"] + 1 if self.config["model_type"] == "roberta" else 0
-        self._tokenizer = checkpoint.tokenizer
-        self._tokenizer.enable_truncation(self.config["max_position_embeddings"] - self._first_position)
+        self.tokenizer = checkpoint.tokenizer
+        self.tokenizer.enable_truncation(self.config["max_position_embeddings"] - self._first_position)
         body = {key: value for key, value in checkpoint.weights.items() if key.startswith(("embeddings.", "encoder."))}
         self._network = Bert(self.config, body)
 
     def states(self, texts: Sequence[str] | Sequence[tuple[str, str]]) -> list[States]:
         """For each text, the last layer's state at each of its tokens."""
         packs: list[list[Encoding]] = []
-        for encoding in self._tokenizer.encode_batch(list(texts)):
+        for encoding in self.tokenizer.encode_batch(list(texts)):
             if not packs or sum(map(len, packs[-1])) + len(encoding) > _PACK:
                 packs.append([])
             packs[-1].append(encoding)

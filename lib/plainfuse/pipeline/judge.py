@@ -6,8 +6,9 @@ from statistics import fmean
 
 from plainfuse.features.neural import neural_features
 from plainfuse.guards.case import Reason
+from plainfuse.pipeline.people import by_ratings
 from plainfuse.pipeline.rankers import SURPRISE, final_ranker, final_weights
-from plainfuse.pipeline.records import Candidate, Passage, Work
+from plainfuse.pipeline.records import Candidate, Passage, Rated, Work
 from plainfuse.pipeline.results import assemble
 from plainfuse.ranking.ranker import DIALS, score
 from plainfuse.rewriting import calls
@@ -15,6 +16,8 @@ from plainfuse.settings import Settings
 
 
 def judge(work: Work, settings: Settings) -> Work:
+    if work.approved:
+        return work
     passages = tuple(_judge(passage, settings) for passage in work.passages)
     return replace(work, passages=passages, results=tuple(assemble(work.source, passages, settings.levels)))
 
@@ -25,14 +28,14 @@ def _judge(passage: Passage, settings: Settings) -> Passage:
     if not any(candidate.shortlisted for candidate in others):
         unopposed = replace(source, scores=dict.fromkeys(levels, 0.0), ranks=dict.fromkeys(levels, 1))
         return replace(passage, candidates=(unopposed, *others))
+    if settings.fusion.similarity_filter != "off":
+        passage = _without_dissimilar(passage, settings.fusion.similarity_filter, settings)
     candidates = _with_neural_features(passage, settings)
-    if settings.fusion.similarity_filter:
-        candidates = _similarity_filter(candidates)
     weights = {level: final_weights(float(level), passage.crowd, settings) for level in levels}
     candidates = [_scored(each, candidates[0], weights) for each in candidates]
     for level in settings.levels if settings.checks_entailment else ():
-        candidates = _entailment_checked(candidates, level, settings)
-    orders = {level: _in_order(candidates, level) for level in levels}
+        candidates = _entailment_checked(candidates, passage.ratings, level, settings)
+    orders = {level: _in_order(candidates, passage.ratings, level) for level in levels}
     ranks = {level: {each.text: rank for rank, each in enumerate(order, start=1)} for level, order in orders.items()}
     ranked = [
         replace(each, ranks={level: found[each.text] for level, found in ranks.items() if each.text in found})
@@ -42,11 +45,8 @@ def _judge(passage: Passage, settings: Settings) -> Passage:
 
 
 def _with_neural_features(passage: Passage, settings: Settings) -> list[Candidate]:
-    filtering = settings.fusion.similarity_filter
-    names = [*final_ranker(settings).weights, *(["similarity"] if filtering else [])]
-    texts = [
-        each.text for each in passage.candidates if each.shortlisted or (filtering and each.features and _by_hand(each))
-    ]
+    names = final_ranker(settings).weights.keys() - passage.candidates[0].features.keys()
+    texts = [each.text for each in passage.candidates if each.shortlisted and not each.stopped]
     found = dict(zip(texts, neural_features(passage.source, texts, names, settings.models), strict=True))
     if settings.is_cautious:
         others = [text for text in texts if text != passage.source]
@@ -55,20 +55,19 @@ def _with_neural_features(passage: Passage, settings: Settings) -> list[Candidat
     return [replace(each, features=each.features | found.get(each.text, {})) for each in passage.candidates]
 
 
-def _by_hand(candidate: Candidate) -> bool:
-    return candidate.origin == "rewrite"
-
-
-def _similarity_filter(candidates: Sequence[Candidate]) -> list[Candidate]:
+def _without_dissimilar(passage: Passage, measure: str, settings: Settings) -> Passage:
     """The paper's second filter: a fusion must be as like the source as the average rewrite is."""
-    rewrites = [each.features["similarity"] for each in candidates if each.features and _by_hand(each)]
-    bar = fmean(rewrites) if rewrites else -1.0
-    return [
-        replace(each, stopped=Reason("dissimilar", f"similarity is below the rewrites' mean of {bar:.3f}"))
-        if each.origin == "fusion" and each.features.get("similarity", bar) < bar
-        else each
-        for each in candidates
-    ]
+    rewrites = [each.text for each in passage.candidates if each.origin == "rewrite" and each.features]
+    texts = list(dict.fromkeys([*rewrites, *(each.text for each in passage.candidates if each.shortlisted)]))
+    found = dict(zip(texts, neural_features(passage.source, texts, [measure], settings.models), strict=True))
+    bar = fmean(found[text][measure] for text in rewrites) if rewrites else -1.0
+    reason = Reason("dissimilar", f"{measure} is below the rewrites' mean of {bar:.3f}")
+    measured = (replace(each, features=each.features | found.get(each.text, {})) for each in passage.candidates)
+    candidates = (
+        replace(each, stopped=reason) if each.origin == "fusion" and each.features.get(measure, bar) < bar else each
+        for each in measured
+    )
+    return replace(passage, candidates=tuple(candidates))
 
 
 def _scored(candidate: Candidate, source: Candidate, weights: Mapping[str, dict[str, float]]) -> Candidate:
@@ -81,19 +80,21 @@ def _scored(candidate: Candidate, source: Candidate, weights: Mapping[str, dict[
     return replace(candidate, scores=scores)
 
 
-def _in_order(candidates: Sequence[Candidate], level: str) -> list[Candidate]:
+def _in_order(candidates: Sequence[Candidate], ratings: Sequence[Rated], level: str) -> list[Candidate]:
     standing = (each for each in candidates if each.scores and not each.stopped)
-    return sorted(standing, key=lambda each: (-each.scores[level], each.origin != "source", each.text))
+    order = sorted(standing, key=lambda each: (-each.scores[level], each.origin != "source", each.text))
+    return by_ratings(order, ratings, level) if ratings else order
 
 
-def _entailment_checked(candidates: Sequence[Candidate], level: str, settings: Settings) -> list[Candidate]:
-    """Go down the ranking until a candidate follows from the source. Only one that would win is ever checked."""
-    checked = {}
-    for each in _in_order(candidates, level):
-        checked[each.text] = entailed(each, candidates, settings)
-        if not checked[each.text].stopped:
-            break
-    return [checked.get(each.text, each) for each in candidates]
+def _entailment_checked(
+    candidates: list[Candidate], ratings: Sequence[Rated], level: str, settings: Settings
+) -> list[Candidate]:
+    """Stop winners until one follows from the source. Only one that would win is ever checked."""
+    while True:
+        winner = entailed(_in_order(candidates, ratings, level)[0], candidates, settings)
+        candidates = [winner if each.text == winner.text else each for each in candidates]
+        if not winner.stopped:
+            return candidates
 
 
 def entailed(candidate: Candidate, candidates: Sequence[Candidate], settings: Settings) -> Candidate:

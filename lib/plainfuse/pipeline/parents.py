@@ -14,6 +14,7 @@ from plainfuse.pipeline.records import Candidate, Work
 from plainfuse.ranking.ranker import Crowd
 from plainfuse.rewriting.verification import verified
 from plainfuse.settings import Settings
+from plainfuse.text.nltk_tagger import tag
 from plainfuse.text.parser import parse
 from plainfuse.text.surface import joined
 from plainfuse.text.tokens import Parse
@@ -36,6 +37,8 @@ class Family:
 
     def guarded(self, candidate: Candidate, settings: Settings) -> Candidate:
         """The candidate, with the first objection to it unless it is true to one of the sources."""
+        if not settings.guards.enabled:
+            return candidate
         parsed = self.parses.get(candidate.text) or parse([candidate.text])[0]
         reason: Reason | None = None
         for source in self.sources:
@@ -47,12 +50,14 @@ class Family:
 
 def family(candidates: Sequence[Candidate], settings: Settings) -> Family:
     texts = [each.text for each in candidates if not each.stopped]
-    parses = dict(zip(texts, parse(texts), strict=True))
+    parses = dict(zip(texts, map(tag, texts) if settings.models.parser == "nltk" else parse(texts), strict=True))
     source = parses[texts[0]]
-    if settings.rewriter.verify:
+    if settings.rewriter.verify and any(each.origin == "model" for each in candidates):
         candidates = _with_verified_edits(candidates, parses, settings)
     others = [
         replace(each, stopped=each.stopped or junk(source, parses[each.text], parses.values()))
+        if settings.guards.enabled
+        else each
         for each in candidates[1:]
     ]
     proposed = [candidates[0], *(each for each in others if not each.stopped)]
@@ -60,7 +65,8 @@ def family(candidates: Sequence[Candidate], settings: Settings) -> Family:
     origins = {each.origin for each in proposed}
     crowd: Crowd = "rewrites" if "rewrite" in origins else "model" if "model" in origins else "grammar"
     kin = Family(proposed, [each for each in others if each.stopped], dict(written), [], [source], parses, crowd)
-    _add_mended(kin, written, settings)
+    if settings.guards.enabled:
+        _add_mended(kin, written, settings)
     kin.voters.extend(parent.text for parent in kin.parents.values() if parent not in kin.sources)
     if "grammar" in settings.candidates and len(source.roots) == 1:
         _add_the_grammars(kin, settings)

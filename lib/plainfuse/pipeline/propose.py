@@ -19,15 +19,21 @@ from plainfuse.text.tokens import terms
 
 
 def propose(work: Work, settings: Settings) -> Work:
+    if work.approved:
+        return work
     source = work.source.strip()
-    rewrites = _usable(source, work.rewrites, settings.limits.rewrites) if settings.reads_rewrites else []
+    rewrites = _usable(source, work.rewrites, settings) if settings.reads_rewrites else []
     proposed = [_rewrite(text, number, settings) for number, text in enumerate(rewrites, start=1)]
     spans = sentence_spans(work.source)
     # Finding junk takes a parse, so it is done here only where it decides what happens next.
-    refused = _if_all_junk(source, proposed) if len(spans) > 1 or settings.asks_the_model else []
+    decides = settings.guards.enabled and (len(spans) > 1 or settings.asks_the_model)
+    refused = _if_all_junk(source, proposed) if decides else []
     if proposed and not refused:
-        return replace(work, rewrites=(), passages=(_passage(work.source.index(source), source, proposed),))
-    passages = [_passage(start, work.source[start:end], [] if at else refused) for at, (start, end) in enumerate(spans)]
+        return replace(work, rewrites=(), passages=(_passage(work.source.index(source), source, proposed, settings),))
+    passages = [
+        _passage(start, work.source[start:end], [] if at else refused, settings)
+        for at, (start, end) in enumerate(spans)
+    ]
     if settings.asks_the_model:
         passages = [each if each.skipped else _with_the_models(each, settings) for each in passages]
     return replace(work, rewrites=(), passages=tuple(passages))
@@ -51,8 +57,8 @@ def _with_the_models(passage: Passage, settings: Settings) -> Passage:
     return replace(passage, candidates=(*passage.candidates, *proposed))
 
 
-def _passage(start: int, source: str, proposed: list[Candidate]) -> Passage:
-    if kind := not_prose(source):
+def _passage(start: int, source: str, proposed: list[Candidate], settings: Settings) -> Passage:
+    if kind := not_prose(source) if settings.guards.enabled else None:
         proposed = [replace(each, stopped=Reason(kind, "the source is left as it is")) for each in proposed]
     return Passage(start, (whole(source, "source"), *proposed), kind)
 
@@ -61,12 +67,14 @@ def whole(text: str, origin: str, name: str | None = None) -> Candidate:
     return Candidate(text, origin, (Span(text, name or origin),))
 
 
-def _usable(source: str, rewrites: Iterable[str | None], most: int) -> list[str]:
+def _usable(source: str, rewrites: Iterable[str | None], settings: Settings) -> list[str]:
     """Distinct rewrites, sorted. One that differs from the source only in case or spacing is a copy."""
-    distinct = {unwrapped(source, text.strip()) for text in rewrites if text and text.strip()}
+    distinct = {text.strip() for text in rewrites if text and text.strip()}
+    if settings.guards.enabled:
+        distinct = {unwrapped(source, text) for text in distinct}
     copy = terms(source)
     sample = sorted(distinct, key=lambda text: hashlib.sha256(text.encode(errors="replace")).digest())
-    return sorted(islice((text for text in sample if terms(text) != copy), most))
+    return sorted(islice((text for text in sample if terms(text) != copy), settings.limits.rewrites))
 
 
 def _rewrite(text: str, number: int, settings: Settings) -> Candidate:

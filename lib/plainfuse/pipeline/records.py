@@ -20,6 +20,17 @@ class Candidate:
 
 
 @dataclass(frozen=True)
+class Rated:
+    """The mean of people's ratings of one candidate."""
+
+    source: str
+    text: str
+    origin: str
+    adequacy: float
+    simplicity: float
+
+
+@dataclass(frozen=True)
 class Passage:
     """What is simplified as one: a sentence, or a whole text that has rewrites."""
 
@@ -27,6 +38,7 @@ class Passage:
     candidates: tuple[Candidate, ...]  # the source first
     skipped: str | None = None  # what it is, if not an English sentence
     crowd: Crowd = "grammar"  # whose texts vote on its edits; with none, there is only the grammar
+    ratings: tuple[Rated, ...] = ()
 
     @property
     def source(self) -> str:
@@ -48,6 +60,7 @@ class Result:
     words_after: int
     grade_before: float
     grade_after: float
+    warning: str | None = None
 
 
 @dataclass(frozen=True)
@@ -66,6 +79,8 @@ class Work:
 
     source: str
     rewrites: tuple[str, ...] = ()
+    ratings: tuple[Rated, ...] = ()
+    approved: str | None = None
     passages: tuple[Passage, ...] = ()
     results: tuple[Result, ...] = ()  # one for each dial level
     category: str | None = None  # this and the next two are for documents

@@ -7,6 +7,8 @@ from plainfuse.features.cheap import FEATURES, Describer
 from plainfuse.features.ngram_model import load_ngrams
 from plainfuse.fusion.fuse import fuse
 from plainfuse.pipeline.parents import Family, family
+from plainfuse.pipeline.people import as_approved
+from plainfuse.pipeline.propose import whole
 from plainfuse.pipeline.rankers import GLOSSARY_FEATURE, cheap_ranker, final_ranker, weights_at
 from plainfuse.pipeline.records import Candidate, Passage, Work
 from plainfuse.ranking.ranker import score
@@ -20,11 +22,17 @@ _PROPOSERS = {"rewrite": "rewrites", "fusion": "fusion"}  # by origin
 
 
 def shortlist(work: Work, settings: Settings) -> Work:
-    return replace(work, passages=tuple(_shortlist(passage, settings) for passage in work.passages))
+    if work.approved:
+        return as_approved(work, work.approved, settings)
+    passages = (
+        replace(passage, ratings=tuple(each for each in work.ratings if each.source == passage.source))
+        for passage in work.passages
+    )
+    return replace(work, ratings=(), passages=tuple(_shortlist(passage, settings) for passage in passages))
 
 
 def _shortlist(passage: Passage, settings: Settings) -> Passage:
-    alone = len(passage.candidates) == 1 and "grammar" not in settings.candidates
+    alone = len(passage.candidates) == 1 and not passage.ratings and "grammar" not in settings.candidates
     if passage.skipped or (alone and not _discouraged(passage.source, settings)):
         return passage
     kin = family(passage.candidates, settings)
@@ -33,6 +41,8 @@ def _shortlist(passage: Passage, settings: Settings) -> Passage:
     contenders = [each for each in kin.proposed if each.origin not in barred]
     if "fusion" not in barred and kin.voters:
         contenders += fusions(kin, describe, settings)
+    known = {each.text for each in (*contenders, *kin.refused)}
+    contenders += [whole(each.text, each.origin, "ratings") for each in passage.ratings if each.text not in known]
 
     wanted = cheap_ranker(settings).weights | final_ranker(settings).weights
     names = [name for name in FEATURES if name in wanted]
@@ -42,8 +52,19 @@ def _shortlist(passage: Passage, settings: Settings) -> Passage:
             features[GLOSSARY_FEATURE] = _discouraged(each.text, settings)
         contenders[at] = replace(each, features=features)
 
-    checked = {each.text: kin.guarded(each, settings) for each in contenders[1:] if each.text in kin.parses}
-    _pick(contenders, checked, kin, settings)
+    rated = {each.text for each in passage.ratings}
+    unsifted = [each for each in contenders[1:] if each.text in rated or not settings.shortlist.enabled]
+    if settings.guards.enabled:
+        kin.parse_together(each.text for each in unsifted)
+    checked = {
+        each.text: kin.guarded(each, settings)
+        for each in contenders[1:]
+        if each.text in kin.parses or not settings.guards.enabled
+    }
+    if settings.shortlist.enabled:
+        _pick(contenders, checked, kin, settings)
+    for each in (checked[each.text] for each in unsifted):
+        checked[each.text] = replace(each, shortlisted=not each.stopped)
     refused = [each for each in kin.refused if each.text not in checked]  # another proposer may have written the same
     candidates = (replace(contenders[0], shortlisted=True), *checked.values(), *refused)
     return replace(passage, candidates=candidates, crowd=kin.crowd)
@@ -56,10 +77,11 @@ def _discouraged(text: str, settings: Settings) -> float:
 def fusions(kin: Family, describe: Describer, settings: Settings) -> list[Candidate]:
     """The new texts in the word graph that agree most with the rewrites."""
     found: dict[str, Candidate] = {}
-    for spans in fuse(kin.parents, settings.fusion, describe.consensus):
+    most = settings.shortlist.scored if settings.shortlist.enabled else None
+    for spans in fuse(kin.parents, settings, describe.consensus) if most else fuse(kin.parents, settings):
         if (text := joined(spans)) not in kin.parses:
             found.setdefault(text, Candidate(text, "fusion", spans))
-        if len(found) == settings.shortlist.scored:
+        if len(found) == most:
             break
     return list(found.values())
 
@@ -85,7 +107,8 @@ def _pick(
                 yield checked[each.text]
 
     orders = list(map(in_order, REGIONS))
-    kin.parse_together(each.text for order in orders for each in order[: settings.shortlist.size])
+    if settings.guards.enabled:
+        kin.parse_together(each.text for order in orders for each in order[: settings.shortlist.size])
     rankings = list(map(survivors, orders))
     for _ in range(settings.shortlist.size):
         for ranking in rankings:

@@ -10,6 +10,7 @@ from pyspark.sql.types import ArrayType, AtomicType, NullType
 from plainfuse.errors import InputError
 from plainfuse.files.records import Expected
 from plainfuse.input_spec import InputSpec, plain_name
+from plainfuse.spark.readers import FILE, LINE
 
 
 def expecting(spec: InputSpec, required: Collection[str], optional: Collection[str]) -> Expected:
@@ -65,3 +66,13 @@ def gathered(rows: DataFrame, spec: InputSpec, *roles: str) -> Column:
                 found = F.array(as_text(rows, name))
             lists.append(F.coalesce(found, lists[0]))
     return F.array_compact(F.transform(F.concat(*lists), trimmed))
+
+
+def number(rows: DataFrame, spec: InputSpec, role: str, low: float, high: float) -> Column:
+    """A rating, or null where there is none. One that is off its scale is refused."""
+    typed = optional(rows, spec, role)
+    value = F.translate(typed, ",−", ".-").try_cast("double")
+    wrong = typed.isNotNull() & ~F.coalesce(value.between(low, high), F.lit(False))
+    if bad := rows.where(wrong).select(F.concat_ws(":", FILE, LINE), typed).first():
+        raise InputError(f"{bad[0]}: {role} is {bad[1]!r}; it must be a number from {low} to {high}")
+    return value

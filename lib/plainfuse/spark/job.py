@@ -12,7 +12,7 @@ from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
 from plainfuse.input_spec import InputSpec
-from plainfuse.pipeline.flow import signature
+from plainfuse.pipeline.needs import signature
 from plainfuse.scope import Scope
 from plainfuse.settings import Settings
 from plainfuse.spark import upkeep

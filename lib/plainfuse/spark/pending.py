@@ -11,9 +11,12 @@ from pyspark.sql import functions as F
 
 from plainfuse.settings import Settings
 from plainfuse.spark.kinds import Kind
+from plainfuse.spark.people import with_answers
 from plainfuse.spark.readers import Hold
-from plainfuse.spark.schemas import REWRITES, Table
+from plainfuse.spark.schemas import Table
 from plainfuse.spark.store import Store
+
+CONTENT = ("source", "rewrites", "category", "ratings", "approved")  # the columns that a result depends on
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,8 @@ def characters() -> Column:
 def pending_texts(
     texts: DataFrame, store: Store, kind: Kind, settings: Settings, signature: str, hold: Hold
 ) -> Pending:
-    rows = texts if kind.is_documents else _with_stored_rewrites(texts, store)
+    rows = texts.withColumns({"ratings": F.lit(None).cast("string"), "approved": F.lit(None).cast("string")})
+    rows = rows if kind.is_documents else with_answers(rows, store, settings)
     rows = hold(_with_currency(rows, store, kind.results, settings, signature))
     totals = rows.groupBy("state").agg(F.sum("rows"), F.count("*")).collect()
     by_state = (Counter({row[0]: row[column] for row in totals}) for column in (1, 2))
@@ -77,17 +81,9 @@ def chunks(pending: Pending, store: Store, kind: Kind, most: int, limit: int | N
         yield Chunk(queue.where(F.col("chunk") == chunk).drop("chunk"), size, states == "new")
 
 
-def _with_stored_rewrites(texts: DataFrame, store: Store) -> DataFrame:
-    stored = store.read(REWRITES).groupBy("id").agg(F.collect_list(F.struct("source", "text")).alias("stored"))
-    fitting = F.filter("stored", lambda one: one["source"].isNull() | (one["source"] == F.col("source")))
-    more = F.coalesce(F.array_compact(fitting["text"]), F.array())
-    rewrites = F.array_sort(F.array_union("rewrites", more))
-    return texts.join(stored, "id", "left").withColumn("rewrites", rewrites).drop("stored")
-
-
 def _with_currency(texts: DataFrame, store: Store, results: Table, settings: Settings, signature: str) -> DataFrame:
     """Adds `result_key`, and `state`: current (stored at every level asked for), stale, or new (never stored)."""
-    content = F.to_json(F.struct("source", "rewrites", "category", F.lit(signature).alias("signature")))
+    content = F.to_json(F.struct(*CONTENT, F.lit(signature).alias("signature")))
     texts = texts.withColumn("result_key", F.substring(F.sha2(content, 256), 1, 32))
     table = store.read(results)
     kept = F.struct(F.lit(True).alias("_"), *(name for name in texts.select("kept.*").columns if name in table.columns))

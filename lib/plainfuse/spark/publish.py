@@ -84,7 +84,9 @@ def _results(done: DataFrame, kind: Kind) -> DataFrame:
     if kind.is_documents:
         dropped = F.filter("work.sentences", lambda sentence: sentence["status"] == "dropped")["source"]
         columns += [*map(F.col, ("category", "work.grade_reached", "work.sentences")), dropped.alias("dropped")]
-    return done.select("id", "result_key", "run_id", "processed_at", "kept.*", *columns).drop("_")
+    return done.select("id", "result_key", "run_id", "processed_at", "kept.*", *columns).drop(
+        "_", *(["warning"] if kind.is_documents else [])
+    )
 
 
 def _candidates(done: DataFrame) -> DataFrame:

@@ -17,10 +17,11 @@ from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
 from plainfuse.files.records import MAX_BYTES, Expected, not_in_encoding, read_records, too_large
-from plainfuse.input_spec import FORMATS, InputSpec, plain_names
+from plainfuse.input_spec import FORMATS, InputSpec, plain_name, plain_names
 
 # No plain name starts with an underscore, so these cannot meet a user's column.
 FILE, LINE, PROBLEM, UNREAD = "_file", "_line", "_problem", "_unread"
+TITLE = "title"  # the key, in a column's metadata, of its name as the input spells it
 _RECORD = "file string, line long, names array<string>, cells array<string>, problem string, error string"
 
 
@@ -85,6 +86,10 @@ def is_delta(spark: SparkSession, path: str) -> bool:
         return False
 
 
+def own_columns(rows: DataFrame) -> list[str]:
+    return [name for name in rows.columns if not name.startswith("_")]
+
+
 def require(found: list[str], expected: Expected, where: str = "the input") -> None:
     for name in expected.required:
         if name not in found:
@@ -120,12 +125,15 @@ def _formats(files: DataFrame, path: str) -> set[str]:
 
 
 def _structured(rows: DataFrame, file: Column, expected: Expected) -> DataFrame:
-    names = plain_names([name for name in rows.columns if name != UNREAD], unique=(*expected.required, "id"))
+    titles = [name for name in rows.columns if name != UNREAD]
+    names = plain_names(titles, unique=(*expected.required, "id"))
     require(names, expected)
     if UNREAD not in rows.columns:
         rows = rows.withColumn(UNREAD, F.lit(None).cast("string"))
     spare = iter(names)
     rows = rows.toDF(*(name if name == UNREAD else next(spare) for name in rows.columns))
+    titled = (F.col(name).alias(name, metadata={TITLE: title}) for name, title in zip(names, titles, strict=True))
+    rows = rows.select(*titled, UNREAD)
     problem = F.when(F.col(UNREAD).isNotNull(), "not a JSON object like the others")
     rows = rows.dropna(how="all")
     return rows.withColumns({FILE: file, LINE: F.lit(None).cast("long"), PROBLEM: problem})
@@ -156,18 +164,30 @@ def _saved_by_people(files: DataFrame, encoding: str, expected: Expected, hold: 
                     yield pd.DataFrame(some, columns=["file", "line", "names", "cells", "problem", "error"])
 
     read = hold(files.select("path", "content", "format").mapInPandas(records, _RECORD))
-    headers = read.where("line = 0").groupBy("names", "error").agg(F.min("file").alias("file")).sort("file").collect()
+    headers = (
+        read.where("line = 0")
+        .groupBy("names", "cells", "error")
+        .agg(F.min("file").alias("file"))
+        .sort("file")
+        .collect()
+    )
     if not headers:
         raise InputError("the input is empty; there is nothing to read")
     for header in headers:
         if header["error"]:
             raise InputError(header["error"])
         require(header["names"], expected, header["file"])
-    names = dict.fromkeys(name for header in headers for name in header["names"])
+        if not all(name == plain_name(name) != "" for name in header["names"]):
+            found = ", ".join(header["names"])
+            raise InputError(f"{header['file']} has no known column; its columns are: {found}. Map them with --column")
+    titles = {name: title for header in headers for name, title in zip(header["names"], header["cells"], strict=True)}
     readable = F.col("problem").isNull()
     cells = F.when(readable, F.map_from_arrays("names", "cells"))
     return read.where("line > 0").select(
-        *(F.nullif(F.try_element_at(cells, F.lit(name)), F.lit("")).alias(name) for name in names),
+        *(
+            F.nullif(F.try_element_at(cells, F.lit(name)), F.lit("")).alias(name, metadata={TITLE: title})
+            for name, title in titles.items()
+        ),
         F.col("file").alias(FILE),
         F.col("line").alias(LINE),
         F.col("problem").alias(PROBLEM),
@@ -183,9 +203,9 @@ def _file_rows(name: str, content: bytes, format: str, encoding: str, expected: 
         yield name, 0, None, None, None, str(error)
         return
     if names:
-        yield name, 0, names, None, None, None
+        yield name, 0, list(names), list(names.values()), None, None
     for record in records:
-        yield name, record.line, names, record.cells, record.problem, None
+        yield name, record.line, list(names), record.cells, record.problem, None
 
 
 def require_readable(rows: DataFrame) -> None:

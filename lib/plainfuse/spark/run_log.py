@@ -90,6 +90,5 @@ def recorded(store: Store, run: Run) -> Iterator[None]:
 
 
 def _row(store: Store, run: Run) -> DataFrame:
-    schema = ", ".join(f"{name} {kind}" for name, (kind, _) in RUNS.columns.items())
     stored = F.lit(json.dumps(vars(run), default=datetime.isoformat))
-    return store.spark.range(1, numPartitions=1).select(F.from_json(stored, schema).alias("run")).select("run.*")
+    return store.spark.range(1, numPartitions=1).select(F.from_json(stored, RUNS.schema).alias("run")).select("run.*")

@@ -12,6 +12,10 @@ class Table:
     key: tuple[str, ...]
     columns: dict[str, tuple[str, str]]  # name -> (SQL type, comment)
 
+    @property
+    def schema(self) -> str:
+        return ", ".join(f"{name} {kind}" for name, (kind, _) in self.columns.items())
+
 
 _ID = {"id": ("string", "The input's id, or sha2(source, 256) where it has none")}
 _RESULT_KEY = {"result_key": ("string", "Hash of the row's content and the run's signature")}
@@ -30,13 +34,15 @@ SIMPLIFICATIONS = Table(
         "changed": ("boolean", "Whether it differs from the source"),
         "status": (
             "string",
-            "simplified, or why not: no_candidates, all_stopped, source_best, heading, code, numbers, not_english",
+            "simplified or approved; or why not: no_candidates, all_stopped, source_best, "
+            "heading, code, numbers, not_english",
         ),
         "score": ("double", "The winner's lead over the source, as a mean over sentences"),
         "words_before": ("int", "Words in the source"),
         "words_after": ("int", "Words in the simplification"),
         "grade_before": ("double", "Flesch-Kincaid grade of the source"),
         "grade_after": ("double", "Flesch-Kincaid grade of the simplification"),
+        "warning": ("string", "For approved text, what the guards would have stopped it for"),
         **_RESULT_KEY,
         **_RUN,
         "processed_at": ("timestamp", "When it was computed"),
@@ -51,7 +57,7 @@ DOCUMENTS = Table(
         "id": ("string", "The input's id; a file's path inside the input folder; or else sha2(text, 256)"),
         "text": ("string", "The document as read"),
         "category": ("string", "Its category, if the input gives one"),
-        **{name: column for name, column in SIMPLIFICATIONS.columns.items() if name not in ("id", "source")},
+        **{name: column for name, column in SIMPLIFICATIONS.columns.items() if name not in ("id", "source", "warning")},
         "status": ("string", "simplified, unchanged, or nothing_fits if --max-words left nothing"),
         "grade_reached": ("boolean", "Whether grade_after is at or under --grade; null without it"),
         "sentences": (
@@ -138,7 +144,7 @@ REWRITES = Table(
 
 RATINGS = Table(
     "ratings",
-    "People's ratings; train-ranker learns from them",
+    "People's ratings; simplify chooses by them, and train-ranker learns from them",
     ("id", "rater", "text"),
     {
         "id": ("string", "The id of the text that was simplified"),
@@ -153,4 +159,44 @@ RATINGS = Table(
     },
 )
 
-TABLES = (SIMPLIFICATIONS, CANDIDATES, DOCUMENTS, REJECTS, RUNS, REWRITES, RATINGS)
+APPROVALS = Table(
+    "approvals",
+    "Text that an editor approved; it is the result at every dial level",
+    ("id",),
+    {
+        "id": ("string", "The id of the text"),
+        "source": ("string", "That text; the approval holds only while it is unchanged"),
+        "text": ("string", "What was approved"),
+        "approver": ("string", "crowd-import's --author, or the sheet's file name"),
+    },
+)
+
+RATERS = Table(
+    "raters",
+    "How each rater compares with the others",
+    ("rater",),
+    {
+        "rater": ("string", "As in ratings"),
+        "ratings": ("bigint", "Texts that they rated"),
+        "compared": ("bigint", "Those that two or more others rated too"),
+        "lone": ("bigint", "Those on which they were two points or more from all the others, on either scale"),
+        "flagged": ("boolean", "Whether lone is half of compared or more, and compared is 5 or more"),
+    },
+)
+
+TASKS = Table(
+    "tasks",
+    "The questions that crowd-export wrote out",
+    ("task",),
+    {
+        "task": ("string", "The value of plainfuse_task in the files"),
+        "kind": ("string", "rewrite, rate or review"),
+        "id": ("string", "The id of the text"),
+        "source": ("string", "That text, or for a rating one of its sentences"),
+        "text": ("string", "The candidate to rate, or the suggestion to review"),
+        "origin": ("string", "The candidate's origin"),
+        "rewrites": ("array<string>", "The rewrites that the candidate was made from"),
+    },
+)
+
+TABLES = (SIMPLIFICATIONS, CANDIDATES, DOCUMENTS, REJECTS, RUNS, REWRITES, RATINGS, APPROVALS, RATERS, TASKS)

@@ -18,17 +18,17 @@ from plainfuse.pipeline.records import Result, Work
 from plainfuse.pipeline.shortlist import shortlist
 from plainfuse.settings import Settings
 from plainfuse.spark.kinds import Kind, Step
-from plainfuse.spark.pending import characters
+from plainfuse.spark.pending import CONTENT, characters
 from plainfuse.spark.schemas import CANDIDATES, DOCUMENTS, SIMPLIFICATIONS
 
 _WORK = TypeAdapter(Work)
 _BATCH = 64  # texts handed back at a time, so that a partition's results are never all in memory
-_TASK_CHARACTERS = {"fast": 60_000, "best": 10_000}  # about a quarter of a minute of work, and a minute
+_TASK_CHARACTERS = {"fast": 60_000, "best": 10_000, "thesis": 30_000}  # from a quarter of a minute of work to a minute
 _ROWS = "result_key string, work string"
 
 
 def computed(texts: DataFrame, size: int, settings: Settings, kind: Kind, deadline: float = math.inf) -> DataFrame:
-    """From `result_key`, `source`, `rewrites` and `category`, of `size` characters, to `result_key` and `work`.
+    """From `result_key` and the CONTENT, of `size` characters, to `result_key` and `work`.
 
     With no GPU all the steps run in one function. Spark hands its Python workers out in turn, so with one function
     for each step, three times as many workers would each come to load every model.
@@ -50,7 +50,7 @@ def _dealt(texts: DataFrame, tasks: int) -> DataFrame:
     place = (F.row_number().over(Window.partitionBy(F.lit(0)).orderBy(characters().desc(), "result_key")) - 1) % (
         2 * tasks
     )
-    work = F.to_json(F.struct("source", "rewrites", "category")).alias("work")
+    work = F.to_json(F.struct(*CONTENT)).alias("work")
     rows = texts.select("result_key", work, F.least(place, 2 * tasks - 1 - place).cast("int").alias("task"))
     return rows.repartitionById(tasks, "task").drop("task")
 

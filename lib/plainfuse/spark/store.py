@@ -2,7 +2,7 @@
 
 import os
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from pyspark.sql import DataFrame, Row, SparkSession
@@ -31,6 +31,12 @@ def _quoted_text(text: str) -> str:
     return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("$", "\\u0024") + "'"
 
 
+def _declared(table: Table, names: Iterable[str]) -> str:
+    return ", ".join(
+        f"{name} {table.columns[name][0]} COMMENT {_quoted_text(table.columns[name][1])}" for name in names
+    )
+
+
 class Store:
     def __init__(self, spark: SparkSession, output: str) -> None:
         self.spark = spark
@@ -57,6 +63,10 @@ class Store:
         if table.name in self._opened or self.exists(table.name):
             return self.spark.table(self.name(table.name))
         return self.spark.range(0).select(*(F.lit(None).cast(kind).alias(n) for n, (kind, _) in table.columns.items()))
+
+    def frame(self, table: Table, rows: Iterable[Mapping[str, object]]) -> DataFrame:
+        """Rows from the driver, with null for what they lack."""
+        return self.spark.createDataFrame([tuple(map(row.get, table.columns)) for row in rows], table.schema)
 
     def size(self, table: Table) -> tuple[int, int]:
         """Its live files, and their bytes."""
@@ -99,12 +109,12 @@ class Store:
                 raise InputError(f"{self.path(table.name)} is a table that plainfuse did not make; use another output")
             if int(version) > FORMAT_VERSION:
                 raise InputError(f"{self.path(table.name)} has format {version}; upgrade plainfuse to write to it")
+            stored = self.spark.table(self.name(table.name)).columns
+            if later := [name for name in table.columns if name not in stored]:  # than the version that made it
+                self.sql(f"ALTER TABLE {self.name(table.name)} ADD COLUMNS ({_declared(table, later)})")
             return
-        columns = ", ".join(
-            f"{quoted(name)} {kind} COMMENT {_quoted_text(says)}" for name, (kind, says) in table.columns.items()
-        )
         self.spark.sql(
-            f"CREATE TABLE IF NOT EXISTS {self.name(table.name)} ({columns}) USING delta "
+            f"CREATE TABLE IF NOT EXISTS {self.name(table.name)} ({_declared(table, table.columns)}) USING delta "
             f"COMMENT {_quoted_text(table.comment)} "
             f"TBLPROPERTIES ('{_VERSION}' = '{FORMAT_VERSION}', 'delta.enableDeletionVectors' = 'false')"
         )

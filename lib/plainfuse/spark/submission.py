@@ -15,6 +15,7 @@ from plainfuse.spark.session import LOGGING, ONE_MACHINE, delta_jars
 Option = tuple[str, ...]
 _PROPERTIES = {
     "--master": "spark.master",
+    "--remote": "spark.remote",
     "--deploy-mode": "spark.submit.deployMode",
     "--jars": "spark.jars",
     "--py-files": "spark.submit.pyFiles",
@@ -25,6 +26,8 @@ _PROPERTIES = {
 def submit_command(options: Sequence[Option], settings: Settings) -> list[str]:
     """With no cluster named, it is tuned for one machine. With one, it ships what the executors need."""
     given = _properties(options)
+    if "spark.remote" in given:
+        raise InputError("spark-submit.sh cannot ship to Spark Connect; call plainfuse.run with that session")
     lists = {"--jars": delta_jars(), "--py-files": [], "--archives": []}
     if re.fullmatch(r"local(\[.*])?", given.get("spark.master", "local")):
         ours = dict(ONE_MACHINE)

@@ -13,7 +13,7 @@ from plainfuse.pipeline.limits import past_limits
 from plainfuse.settings import Limits
 from plainfuse.spark.columns import as_text, expecting, gathered, identifier, optional, trimmed
 from plainfuse.spark.kinds import KINDS, Kind
-from plainfuse.spark.readers import FILE, LINE, PROBLEM, UNREAD, Hold, checkpointed, read_table
+from plainfuse.spark.readers import FILE, LINE, PROBLEM, UNREAD, Hold, checkpointed, own_columns, read_table
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,12 @@ def read_texts(
 ) -> Texts:
     keep = list(dict.fromkeys(name for name in map(plain_name, spec.keep) if name not in ("id", kind.text_column)))
     keep = [name for name in keep if not (kind.is_documents and name == "category")]
-    if clash := [name for name in keep if name in kind.results.columns]:
+    if clash := [name for name in keep if name in kind.results.columns or name == "warning"]:
         raise InputError(f"--keep {clash[0]} would hide a column of the results; rename it in the input")
     expected = expecting(spec, [kind.text_column], kind.optional_columns)
     table = read_table(spark, spec, expected, kind.is_documents, hold)
     source = as_text(table, spec.names(kind.text_column)[0])
-    as_read = F.to_json(F.struct(*(name for name in table.columns if not name.startswith("_"))))
+    as_read = F.to_json(F.struct(*own_columns(table)))
     rows = table.select(
         identifier(table, spec, F.when(trimmed(source).isNotNull(), source)).alias("id"),
         source.alias("source"),

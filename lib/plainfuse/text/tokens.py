@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from plainfuse.text.lexicon import is_content
 from plainfuse.text.thesaurus import stem
 
 _TERM = re.compile(r"\w+(?:(?<=\d)[.,]\d+)*|[^\w\s]")
@@ -50,7 +49,7 @@ class Parse:
 
     @cached_property
     def content_lemmas(self) -> Counter[str]:
-        return Counter(token.lemma for token in self.tokens if is_content(token.lower))
+        return Counter(token.lemma for token in self.tokens if token.is_content)
 
     @cached_property
     def stems(self) -> frozenset[str]:

@@ -1,18 +1,12 @@
 """Counts for the Kneser-Ney trigram model and for IDF."""
 
-from collections.abc import Iterator
-
 import pandas as pd
 from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
-from plainfuse.errors import InputError
-from plainfuse.features.ngram_model import NgramModel, padded
+from plainfuse.features.ngram_model import BEGIN, FINISH, NgramModel
 from plainfuse.input_spec import InputSpec
-from plainfuse.spark.columns import as_text, expecting
-from plainfuse.spark.readers import read_table, require_readable
-from plainfuse.text.sentences import sentences
-from plainfuse.text.tokens import terms
+from plainfuse.spark.training.sentences import read_sentences
 
 DISCOUNT = 0.75
 _DIGITS = 4  # significant ones, in the stored probabilities
@@ -20,13 +14,8 @@ _DIGITS = 4  # significant ones, in the stored probabilities
 
 def train_ngrams(spark: SparkSession, spec: InputSpec, min_count: int, most: int) -> NgramModel:
     """Keep n-grams seen `min_count` times, at most `most` of each order. The driver holds no more than that."""
-    table = read_table(spark, spec, expecting(spec, ["source"], []))
-    require_readable(table)
-    texts = table.select(as_text(table, spec.names("source")[0]).alias("text")).dropna().repartition(16)
-    lines = texts.mapInPandas(_tokenised, "words array<string>").localCheckpoint()
-    if not (sentence_count := lines.count()):
-        raise InputError("the input has no sentence to learn from")
-
+    padded = F.concat(F.lit([BEGIN, BEGIN]), "words", F.lit([FINISH]))
+    lines = read_sentences(spark, spec).select(padded.alias("words"))
     at = F.explode(F.sequence(F.lit(0), F.size("words") - 3))
     trigrams = (
         lines.select("words", at.alias("at"))
@@ -59,12 +48,6 @@ def train_ngrams(spark: SparkSession, spec: InputSpec, min_count: int, most: int
         discounted={gram: float(f"{share:.{_DIGITS}g}") for gram, share in discounted.items()},
         backoff={history: float(f"{share:.{_DIGITS}g}") for history, share in backoff.items()},
         unknown=0.5 / total,
-        sentences=sentence_count,
+        sentences=lines.count(),
         document_frequency={word: int(seen) for word, seen in frequent(uses, "c").itertuples(index=False)},
     )
-
-
-def _tokenised(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-    for batch in batches:
-        if lines := [padded(terms(sentence)) for text in batch["text"] for sentence in sentences(text)]:
-            yield pd.DataFrame({"words": lines})

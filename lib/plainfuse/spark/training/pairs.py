@@ -11,12 +11,16 @@ import pandas as pd
 from pyarrow import fs
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
 from plainfuse.grammar.history import simplifying_edits
 from plainfuse.input_spec import InputSpec
 from plainfuse.spark.columns import as_text, expecting, gathered, optional, trimmed
-from plainfuse.spark.readers import located, read_table, require_readable
+from plainfuse.spark.readers import located, own_columns, read_table, require_readable
+from plainfuse.text.tokens import terms
+
+LONGEST_SENTENCE = 600  # characters
 
 
 def read_pairs(spark: SparkSession, spec: InputSpec) -> DataFrame:
@@ -29,9 +33,18 @@ def read_pairs(spark: SparkSession, spec: InputSpec) -> DataFrame:
         optional(table, spec, "category").alias("category"),
     ).where("source is not null and size(targets) > 0")
     if rows.isEmpty():
-        columns = ", ".join(name for name in table.columns if not name.startswith("_"))
+        columns = ", ".join(own_columns(table))
         raise InputError(f"no row has both a `source` and a `simplification` or rewrite; the columns are: {columns}")
     return rows
+
+
+def sampled_sentences(pairs: DataFrame, most: int) -> list[tuple[tuple[str, ...], tuple[str, ...]]]:
+    """A fixed sample of the pairs that are a sentence long, as words."""
+    rows = pairs.select("source", F.explode("targets").alias("target")).distinct()
+    short = rows.where(F.greatest(F.length("source"), F.length("target")) <= LONGEST_SENTENCE)
+    if not (found := short.sort(F.xxhash64("source", "target")).limit(most).collect()):
+        raise InputError(f"no pair has at most {LONGEST_SENTENCE} characters a side; give sentences, not articles")
+    return [(terms(source), terms(target)) for source, target in found]
 
 
 def read_histories(spark: SparkSession, path: str) -> DataFrame:

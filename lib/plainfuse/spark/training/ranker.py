@@ -1,44 +1,43 @@
 """Pairs for the RankSVM, from a table of ratings."""
 
-from collections.abc import Iterator, Sequence
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
-from plainfuse.features.describe import describe, models_behind
+from plainfuse.features.describe import describe
 from plainfuse.input_spec import InputSpec
-from plainfuse.ranking.fit import accuracy, fit
+from plainfuse.ranking.fit import Matrix
 from plainfuse.ranking.pairs import SCALES, Rating, pairs, with_source
-from plainfuse.ranking.ranker import DIALS, Ranker
+from plainfuse.ranking.ranker import DIALS
+from plainfuse.ranking.study import FOLDS, Pairs
 from plainfuse.settings import Models
-from plainfuse.spark.columns import expecting, gathered, optional
-from plainfuse.spark.readers import FILE, LINE, read_table, require_readable
+from plainfuse.spark.columns import expecting, gathered, number, optional
+from plainfuse.spark.readers import is_delta, located, own_columns, read_table, require_readable
+from plainfuse.spark.store import quoted
 
 TEXTS_PER_SOURCE = 60  # of more rated texts than this, a fixed sample is used
-_PAIR = "order long, held_out boolean, difference array<double>, preference array<double>"
 
 
-def read_ratings(spark: SparkSession, spec: InputSpec) -> DataFrame:
+def read_ratings(spark: SparkSession, spec: InputSpec, most: int | None = TEXTS_PER_SOURCE) -> DataFrame:
     """One row for each source: its `rewrites`, and its `rated` texts with their mean ratings."""
     table = read_table(spark, spec, expecting(spec, ["source", "text"], [*SCALES, "origin", "rewrite", "rewrites"]))
     require_readable(table)
-    given = {role: optional(table, spec, role) for role in ("source", "text", "origin", *SCALES)}
+    given = {role: optional(table, spec, role) for role in ("source", "text", "origin")}
     found = {role for role in SCALES if spec.names(role)[0] in table.columns}
     if "overall" not in found and len(found) < 2:
-        columns = ", ".join(name for name in table.columns if not name.startswith("_"))
+        columns = ", ".join(own_columns(table))
         raise InputError(f"ratings need `adequacy` and `simplicity`, or `overall`; the columns are: {columns}")
-    numbers = {role: F.translate(given[role], ",−", ".-").try_cast("double") for role in SCALES}
-    for role, (low, high) in SCALES.items():
-        wrong = given[role].isNotNull() & ~F.coalesce(numbers[role].between(low, high), F.lit(False))
-        if bad := table.where(wrong).select(F.concat_ws(":", FILE, LINE), given[role]).first():
-            raise InputError(f"{bad[0]}: {role} is {bad[1]!r}; it must be a number from {low} to {high}")
+    numbers = {role: number(table, spec, role, *scale) for role, scale in SCALES.items()}
     means = (
         table.select(
             *(given[role].alias(role) for role in ("source", "text", "origin")),
-            *(number.alias(role) for role, number in numbers.items()),
+            *(value.alias(role) for role, value in numbers.items()),
             gathered(table, spec, "rewrite").alias("rewrites"),
         )
         .dropna(subset=["source", "text"])
@@ -50,48 +49,63 @@ def read_ratings(spark: SparkSession, spec: InputSpec) -> DataFrame:
         )
     )
     rated = F.struct(F.xxhash64("text").alias("order"), "text", "origin", *SCALES)
-    return means.groupBy("source").agg(
-        F.max("rewrites").alias("rewrites"),
-        F.slice(F.array_sort(F.collect_list(rated)), 1, TEXTS_PER_SOURCE).alias("rated"),
+    return (
+        means.groupBy("source")
+        .agg(
+            F.max("rewrites").alias("rewrites"),
+            F.slice(F.array_sort(F.collect_list(rated)), 1, most or 2**30).alias("rated"),
+        )
+        .localCheckpoint()
     )
 
 
-def train_ranker(ratings: DataFrame, names: Sequence[str], models: Models, per_source: int, most: int) -> Ranker:
-    """Fit to at most `most` pairs. The accuracy is that of a second fit, on the fifth of the sources it left out."""
-    behind = models_behind(names, models)
+def data_version(ratings: DataFrame, spec: InputSpec) -> dict[str, Any]:
+    """What a ranker learnt from: the input, its version if it is a Delta folder, and a hash of the mean ratings."""
+    spark, path = ratings.sparkSession, located(str(spec.path))
+    history = spark.sql(f"DESCRIBE HISTORY delta.{quoted(path)} LIMIT 1").first() if is_delta(spark, path) else None
+    summed = ratings.agg(F.bit_xor(F.xxhash64(F.to_json(F.struct("*"))))).collect()[0][0]
+    digest = hashlib.sha256(str(summed).encode()).hexdigest()
+    return {"input": str(spec.path), "version": history["version"] if history else None, "sha256": digest}
 
-    def paired(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+
+def sampled(
+    ratings: DataFrame, names: Sequence[str], models: Models, per_source: int, most: int
+) -> tuple[Pairs, Matrix, list[Rating]]:
+    """At most `most` pairs, of a fixed sample of the sources; and those sources' rated texts with their features."""
+
+    def described(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
         for batch in batches:
-            for source, rewrites, rated, order in batch.itertuples(index=False):
-                group = with_source(source, [_rating(fields) for fields in rated])
-                described = describe(source, list(rewrites), group, names, models)
-                features = np.array([[each[name] for name in names] for each in described])
-                rows = [
-                    (
-                        hash((order, p.first, p.second)),
-                        order % 5 == 0,
-                        features[p.first] - features[p.second],
-                        p.preference,
-                    )
-                    for p in pairs(group, per_source)
+            features = [
+                [
+                    [each[name] for name in names]
+                    for each in describe(source, list(rewrites), rated_texts(source, rated), names, models)
                 ]
-                if rows:
-                    yield pd.DataFrame(rows, columns=["order", "held_out", "difference", "preference"])
+                for source, rewrites, rated in batch[["source", "rewrites", "rated"]].itertuples(index=False)
+            ]
+            yield batch.assign(features=features)
 
-    sources = ratings.select("source", "rewrites", "rated", F.xxhash64("source").alias("order"))
-    sample = sources.sort("order").limit(most).repartition(16).mapInPandas(paired, _PAIR)
-    found: pd.DataFrame = sample.sort("order").limit(most).toPandas()
-    differences = np.array(list(found["difference"])).reshape(-1, len(names))
-    preferences = np.array(list(found["preference"])).reshape(-1, len(DIALS))
-    held_out = found["held_out"].to_numpy(dtype=bool)
-    ranker = fit(names, differences, preferences)
-    training: dict[str, object] = {"pairs": len(found)}
-    if held_out.any() and not held_out.all():
-        trial = fit(names, differences[~held_out], preferences[~held_out])
-        training["accuracy"] = accuracy(trial, differences[held_out], preferences[held_out])
-    return ranker.model_copy(update={"models": behind, "training": training})
+    sources = ratings.withColumn("order", F.xxhash64("source")).sort("order").limit(most)
+    # Twice the pairs that are wanted, as some say nothing; the rest need no features.
+    size = F.least(F.lit(per_source), F.size("rated") * (F.size("rated") + 1) / 2)
+    earlier = F.sum(size).over(Window.partitionBy(F.lit(0)).orderBy("order")) - size
+    sources = sources.withColumn("wanted", earlier < 2 * most).where("wanted").repartition(16)
+    schema = sources.withColumn("features", F.lit(None).cast("array<array<double>>")).schema
+    found, features, texts = [], [], []
+    for row in sorted(sources.mapInPandas(described, schema).collect(), key=lambda row: row["order"]):
+        group, matrix = rated_texts(row["source"], row["rated"]), np.array(row["features"])
+        found += [
+            (matrix[p.first] - matrix[p.second], p.preference, row["order"] % FOLDS) for p in pairs(group, per_source)
+        ]
+        features += row["features"][1:]
+        texts += group[1:]
+    differences, preferences, folds = (np.array([pair[at] for pair in found[:most]]) for at in range(3))
+    chosen = Pairs(names, differences.reshape(-1, len(names)), preferences.reshape(-1, len(DIALS)), folds)
+    return chosen, np.array(features), texts
 
 
-def _rating(fields: dict) -> Rating:
-    scores = {role: None if pd.isna(fields[role]) else fields[role] for role in SCALES}
-    return Rating(fields["text"], fields["origin"], **scores)
+def rated_texts(source: str, rated: Iterable[Any]) -> list[Rating]:
+    """From a row of `read_ratings`; the source is first."""
+    scores = ({role: None if pd.isna(each[role]) else each[role] for role in SCALES} for each in rated)
+    return with_source(
+        source, [Rating(each["text"], each["origin"], **its) for each, its in zip(rated, scores, strict=True)]
+    )

@@ -10,8 +10,7 @@ from plainfuse.errors import InputError
 from plainfuse.models.resolver import parser_folder
 from plainfuse.pipeline.parents import faithful_rewrites
 from plainfuse.settings import Settings
-
-_LONGEST = 600  # characters; the rewriter learns from sentences
+from plainfuse.spark.training.pairs import LONGEST_SENTENCE
 
 
 def faithful_pairs(pairs: DataFrame, settings: Settings, most: int) -> list[tuple[str, str]]:
@@ -23,11 +22,11 @@ def faithful_pairs(pairs: DataFrame, settings: Settings, most: int) -> list[tupl
             yield pd.DataFrame(rows, columns=["source", "targets"])
 
     def kept(source: str, targets: Sequence[str]) -> list[str]:
-        return faithful_rewrites(source, [text for text in targets if len(text) <= 2 * _LONGEST], settings)
+        return faithful_rewrites(source, [text for text in targets if len(text) <= 2 * LONGEST_SENTENCE], settings)
 
     parser_folder()
     texts = (
-        pairs.where(F.length("source") <= _LONGEST)
+        pairs.where(F.length("source") <= LONGEST_SENTENCE)
         .groupBy("source")
         .agg(F.flatten(F.collect_list("targets")).alias("targets"))
         .sort(F.xxhash64("source"))

@@ -1,0 +1,8 @@
+"""Entry script of `crowd-import` for spark-submit."""
+
+import sys
+
+from plainfuse.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main(["crowd-import", *sys.argv[1:]]))

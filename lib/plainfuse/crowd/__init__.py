@@ -1,0 +1,1 @@
+"""Tasks for writers, raters and editors, and their answers, as files."""

@@ -1,0 +1,143 @@
+"""What people answered, from the rows of Turkle's or Mechanical Turk's results, or of a sheet."""
+
+import hashlib
+import html
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from plainfuse.crowd.tasks import TASK, Task
+from plainfuse.errors import InputError
+from plainfuse.ranking.pairs import SCALES
+from plainfuse.text.tokens import terms
+
+# Each thing that a row may say, and the plain names of the columns that say it.
+ROLES = {
+    "task": (f"input_{TASK}", TASK),
+    "id": ("input_id", "id"),
+    "source": ("input_source", "input_sentence", "input_original", "source"),
+    "text": ("input_text", "input_simplified", "input_simplification", "text"),
+    "rewrite": ("answer_rewrite", "answer_simplification", "rewrite"),
+    "adequacy": ("answer_adequacy", "adequacy"),
+    "simplicity": ("answer_simplicity", "simplicity"),
+    "suggestion": ("suggestion",),
+    "approved": ("approved",),
+    "author": ("turkle_username", "workerid", "author", "rater"),
+    "assignment": ("assignmentid",),
+    "status": ("assignmentstatus",),
+    "reject": ("reject",),
+}
+_YES = frozenset({"yes", "y", "x", "ok", "okay", "true", "1", "approve", "approved", "✓", "✔"})
+_NO = frozenset({"no", "n", "false", "0", "reject", "rejected"})
+Key = tuple[str, str, str]  # id, author, text
+
+
+@dataclass(frozen=True)
+class Answer:
+    place: str
+    file: str
+    says: Mapping[str, str]  # by role; none is empty
+    task: Task | None  # the stored one that it names
+
+
+@dataclass
+class Answers:
+    """For each table, its rows by key. None stands for a row that must go."""
+
+    rewrites: dict[Key, dict | None] = field(default_factory=dict)
+    ratings: dict[Key, dict | None] = field(default_factory=dict)
+    approvals: dict[str, dict | None] = field(default_factory=dict)
+    passed_over: Counter[str] = field(default_factory=Counter)
+
+
+def gather(rows: Sequence[Answer], author: str | None) -> Answers:
+    """A fault in any row refuses them all, so that the mended file can simply be imported again."""
+    found, statuses = Answers(), defaultdict(set)
+    for row in rows:
+        statuses[row.says.get("assignment")].add(_status(row))
+    for row in rows:
+        says, assignment = row.says, row.says.get("assignment")
+        if not (task := _task(row)):
+            found.passed_over["unanswered"] += 1
+            continue
+        if task.kind == "review":
+            _add_approval(found, row, task, author or row.file)
+            continue
+        who = says.get("author") or author or (f"assignment {assignment}" if assignment else row.file)
+        # Two downloads may hold one assignment. An approval is final, and may follow a rejection.
+        known = statuses[assignment] if assignment else {_status(row)}
+        is_rejected = "rejected" in known and "approved" not in known
+        found.passed_over["rejected"] += is_rejected
+        values: dict
+        if task.kind == "rewrite":
+            table, text, values = found.rewrites, says["rewrite"], {"source": task.source}
+        else:
+            given = {role: _rating(row, role) for role in ("adequacy", "simplicity") if role in says}
+            table, text = found.ratings, str(task.text)
+            values = {"source": task.source, "origin": task.origin, "rewrites": list(task.rewrites), **given}
+        key = (task.id, who, text)
+        table[key] = table.get(key) if is_rejected else (table.get(key) or {}) | values
+    return found
+
+
+def _status(row: Answer) -> str:
+    """A requester rejects work by a reason in the `Reject` column, before the status says so."""
+    return "rejected" if "reject" in row.says else row.says.get("status", "").lower()
+
+
+def _task(row: Answer) -> Task | None:
+    """The question that the row answers, or none if it gives no answer."""
+    says = row.says
+    given = {
+        "review": "approved" in says,
+        "rate": "adequacy" in says or "simplicity" in says,
+        "rewrite": "rewrite" in says,
+    }
+    if not (kinds := [kind for kind, is_given in given.items() if is_given]):
+        return None
+    if row.task:
+        return row.task if row.task.kind in kinds else None
+    if "task" in says:
+        raise InputError(
+            f"{row.place}: task {says['task']!r} is unknown; give the --output that crowd-export was given"
+        )
+    for role in ("source", "text") if kinds[0] == "rate" else ("source",):
+        if role not in says:
+            raise InputError(
+                f"{row.place}: an answer has no {role}; if it is in another column, add --column {role}=NAME"
+            )
+    source, text = (
+        _as_shown(says.get(role, "")) if "assignment" in says else says.get(role) for role in ("source", "text")
+    )
+    return Task(kinds[0], says.get("id") or hashlib.sha256(str(source).encode()).hexdigest(), str(source), text or None)
+
+
+def _as_shown(value: str) -> str:
+    """A task's input is HTML."""
+    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity.group()), value)
+
+
+def _rating(row: Answer, role: str) -> float:
+    low, high = SCALES[role]
+    typed = row.says[role].replace(",", ".").replace("−", "-")
+    if not (re.fullmatch(r"[+-]?\d+(\.\d+)?", typed) and low <= float(typed) <= high):
+        raise InputError(f"{row.place}: {role} is {row.says[role]!r}; it must be a number from {low} to {high}")
+    return float(typed)
+
+
+def _add_approval(found: Answers, row: Answer, task: Task, approver: str) -> None:
+    typed = row.says["approved"]
+    word = typed.lower().rstrip(".!")
+    text = row.says.get("suggestion") if word in _YES else task.source.strip() if word in _NO else typed
+    if not text:
+        raise InputError(f"{row.place}: there is no suggestion to approve; type the text under approved")
+    is_a_remark = (
+        re.fullmatch(r"[\w ?]*", typed) and len(typed.split()) < 3 and set(terms(typed)).isdisjoint(terms(task.source))
+    )
+    if is_a_remark and word not in (*_YES, *_NO, "withdraw"):
+        raise InputError(f"{row.place}: approved says {typed!r}; type yes, no, withdraw or the whole text")
+    approval = None if word == "withdraw" else {"source": task.source, "text": text, "approver": approver}
+    earlier = found.approvals.setdefault(task.id, approval)
+    if (earlier and earlier["text"]) != (approval and approval["text"]):
+        raise InputError(f"{row.place}: an earlier row decides otherwise for the id {task.id!r}; keep one decision")

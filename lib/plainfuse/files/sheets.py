@@ -1,0 +1,90 @@
+"""Writes a workbook in which text stays text: no cell is a formula, whatever it begins with."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.styles import Alignment, Font
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from plainfuse.errors import InputError
+from plainfuse.files.writing import replacing
+from plainfuse.text.differences import Piece
+
+MAX_ROWS = 1_048_000
+_MAX_CHARACTERS = 32_767
+_MARKS = {
+    "same": InlineFont(),
+    "cut": InlineFont(strike=True, color="B91C1C"),
+    "new": InlineFont(b=True, color="15803D"),
+}
+_UNSTORABLE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)|[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_WRAPPED = Alignment(wrap_text=True, vertical="top")
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    width: int = 14  # characters
+    choices: Sequence[int] = ()
+
+
+def write_sheet(file: Path, columns: Sequence[Column], rows: Iterable[Sequence[Any]], note: str | None = None) -> None:
+    """The note stands above the header. A value that is a list of pieces is written with its changes marked."""
+    book = Workbook(write_only=True)
+    sheet, top = book.create_sheet("plainfuse"), 2 + bool(note)
+    sheet.freeze_panes = f"A{top}"
+    for number, column in enumerate(columns, start=1):
+        letter = get_column_letter(number)
+        sheet.column_dimensions[letter].width = column.width
+        if column.choices:
+            choices, cells = f'"{",".join(map(str, column.choices))}"', f"{letter}{top}:{letter}{MAX_ROWS}"
+            sheet.data_validations.append(DataValidation("list", choices, showErrorMessage=True, sqref=cells))
+    try:
+        if note:
+            sheet.append([note])
+        sheet.append([_cell(sheet, column.title, Font(name="Calibri", size=11, bold=True)) for column in columns])
+        for row in rows:
+            sheet.append([_cell(sheet, value) for value in row])
+    except BaseException:
+        sheet.close()
+        raise
+    with replacing(file) as unfinished:
+        book.save(unfinished)
+
+
+def _cell(sheet: Any, value: Any, font: Font | None = None) -> Any:
+    if isinstance(value, datetime):
+        return value.replace(tzinfo=None)
+    if isinstance(value, float | Decimal | date) or (isinstance(value, int) and abs(value) < 10**15):  # Excel's digits
+        return value
+    cell = WriteOnlyCell(sheet, _marked(value) if isinstance(value, list) else _stored(str(value or "")) or None)
+    # The format keeps what a person then types as text too.
+    cell.data_type, cell.number_format, cell.alignment = "s", "@", _WRAPPED
+    if font:
+        cell.font = font
+    return cell
+
+
+def _marked(pieces: Sequence[Piece]) -> CellRichText | None:
+    if not 0 < sum(len(text) for _, text in pieces) <= _MAX_CHARACTERS:
+        return None
+    return CellRichText([TextBlock(_MARKS[mark], _stored(text)) for mark, text in pieces])
+
+
+def _stored(text: str) -> str:
+    stored = _UNSTORABLE.sub(lambda found: f"_x{ord(found.group()):04X}_", text)
+    if len(stored) > _MAX_CHARACTERS:
+        raise InputError(
+            f"a cell holds {_MAX_CHARACTERS:,} characters, too few for {text[:40]!r}...; use another format"
+        )
+    return stored

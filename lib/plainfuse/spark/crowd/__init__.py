@@ -1,0 +1,1 @@
+"""The DataFrames of `crowd-export` and `crowd-import`."""

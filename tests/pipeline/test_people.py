@@ -1,0 +1,33 @@
+import pytest
+
+from plainfuse import Settings
+from plainfuse.pipeline.flow import through_the_steps
+from plainfuse.pipeline.records import Rated, Work
+
+SOURCE = "The committee purchased 40 boats."
+BOUGHT, GOT, WRONG = "The committee bought 40 boats.", "The committee got 40 boats.", "The committee bought 50 boats."
+
+
+def results(*ratings, **more):
+    rated = tuple(Rated(SOURCE, text, "fusion", adequacy, simplicity) for text, adequacy, simplicity in ratings)
+    work = Work(SOURCE, (BOUGHT,), rated, **more)
+    return through_the_steps(work, Settings(profile="fast", simplicity=[0, 0.5])).results
+
+
+@pytest.mark.parametrize(
+    ("ratings", "winner"),
+    [
+        ([(BOUGHT, 5, 1), (GOT, 5, 2)], GOT),  # though nobody proposes it now
+        ([(BOUGHT, 2, 1)], SOURCE),
+        ([(GOT, 2, 1)], BOUGHT),  # the ranker's choice is not rated, and nothing rated beats the source
+        ([(WRONG, 5, 2), (BOUGHT, 5, 1)], BOUGHT),  # the guards still hold
+    ],
+)
+def test_ratings_overrule_the_ranker(ratings, winner):
+    assert [each.simplification for each in results(*ratings)] == [SOURCE, winner]
+
+
+def test_approved_text_wins_at_every_level_with_a_warning():
+    found = results((GOT, 5, 2), approved=WRONG)
+    assert {(each.simplification, each.status, each.warning[:7]) for each in found} == {(WRONG, "approved", "number:")}
+    assert {(each.changed, each.warning) for each in results(approved=SOURCE)} == {(False, None)}
