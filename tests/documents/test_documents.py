@@ -124,6 +124,12 @@ def test_a_folder_of_files_becomes_the_documents_table(command, table, tmp_path)
     alone = simplified(STORY, max_words=20, grade=7)
     assert rows["owls.TXT"]["simplification"] == alone.results[0].simplification
     assert rows["owls.TXT"]["dropped"] == [each.source for each in alone.sentences if each.status == "dropped"] != []
+    assert command("export", "--output", tmp_path / "out", "--to", tmp_path / "plain")[0] == 0
+    assert {id: (tmp_path / "plain" / id).read_text() for id in rows} == {
+        id: row["simplification"] for id, row in rows.items()
+    }
+    assert command("report", "--output", tmp_path / "out")[0] == 0
+    assert f"<del>{rows['owls.TXT']['dropped'][0]}</del>" in (tmp_path / "out/report.html").read_text()
 
 
 def test_salience_is_learnt_for_each_category(command, tmp_path):

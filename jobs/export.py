@@ -1,0 +1,8 @@
+"""Entry script of `export` for spark-submit."""
+
+import sys
+
+from plainfuse.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main(["export", *sys.argv[1:]]))

@@ -1,0 +1,32 @@
+"""Write one HTML page on a run: grades, origins, guards, rejects, time, and samples to read."""
+
+import argparse
+
+from plainfuse.commands import options
+from plainfuse.errors import InputError
+
+_MOST = 10_000  # samples; a browser searches them all at each key
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_tables(parser)
+    parser.add_argument("--to", metavar="FILE", help="the page (default: report.html in DIR, or here if DIR is remote)")
+    parser.add_argument("--run", metavar="ID", help="a run_id (default: the last run that stored results)")
+    options.add_count(parser, "--samples", 300, "changes to show")
+
+
+def main(args: argparse.Namespace) -> None:
+    if args.samples > _MOST:
+        raise InputError(f"a page holds at most {_MOST:,} samples; `export` writes all the results")
+
+    from plainfuse.reporting.page import page
+    from plainfuse.spark.report import gather
+    from plainfuse.spark.session import session
+    from plainfuse.spark.store import Store
+
+    report = gather(Store(session(), args.output), args.run, args.samples)
+    file = options.output_file(
+        args.to or ("report.html" if "://" in args.output else f"{args.output}/report.html"), "--to"
+    )
+    file.write_text(page(report), encoding="utf-8")
+    print(f"The report is in {file}")
