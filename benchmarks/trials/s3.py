@@ -41,7 +41,7 @@ def main(data: Path, scratch: Path) -> None:
             file.write(EXAMPLE.read_bytes())
         job = ["simplify", "--input", "s3a://trial/notices.csv", "--output", "s3a://trial/out", "--profile", "fast"]
         for command in (job, job, ["maintain", "--output", "s3a://trial/out"]):
-            subprocess.run([*submit, *command], cwd=scratch, check=True)
+            subprocess.run([*submit, *command], cwd=scratch, check=True, stderr=subprocess.DEVNULL)
         options = {"access_key_id": KEY, "secret_access_key": KEY, "region": "us-east-1", "endpoint": endpoint}
         table = DeltaTable("s3://trial/out/simplifications", storage_options=options | {"allow_http": "true"})
         stored = table.to_pandas().set_index("id")["simplification"].to_dict()

@@ -42,7 +42,7 @@ def main(data: Path, scratch: Path) -> None:
         options = ["--properties-file", ROOT / "conf/standalone.conf", "--master", url, *confs(properties)]
         job = ["simplify", "--input", scratch / "in.csv", "--output", scratch / "out"]
         started = time.perf_counter()
-        subprocess.run([ROOT / "spark-submit.sh", *options, *job], cwd=scratch, check=True)
+        subprocess.run([ROOT / "spark-submit.sh", *options, *job], cwd=scratch, check=True, stderr=subprocess.DEVNULL)
         seconds = time.perf_counter() - started
     stored = DeltaTable(scratch / "out/simplifications").to_pandas().set_index("id")["simplification"].to_dict()
     print(f"Standalone, with packing: {seconds:.0f} s. Right results: {stored == example_results(Settings(), ROWS)}")

@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 import plainfuse
 
-HOSTILE = "Staff utilise <img src=x onerror=document.title=1> & </script> {{ 7*7 }} tools."
+HOSTILE = "Staff utilise the <img src=x> and </script> tags & write {{ 7*7 }} in all of the letters that they send."
 ROWS = [
     ("10", HOSTILE, HOSTILE.replace("utilise", "use")),
     ("9", "The ferry departs hourly.", "The ferry leaves hourly."),

@@ -19,7 +19,7 @@ from plainfuse.evaluation.metrics import SIGNATURE, counts, resampled_sari, scor
 from plainfuse.files.records import Expected
 from plainfuse.input_spec import InputSpec
 from plainfuse.spark.columns import as_text, expecting, gathered, optional, trimmed
-from plainfuse.spark.readers import LINE, read_table, require_readable
+from plainfuse.spark.readers import LINE, is_delta, located, read_table, require_readable
 from plainfuse.spark.training.ranker import rated_texts
 
 _REFERENCES = ("reference", "references", "rewrite", "rewrites")
@@ -51,27 +51,29 @@ def from_tables(spark: SparkSession, outputs: InputSpec, references: Sequence[st
 
 
 def from_lines(spark: SparkSession, sources: str, outputs: InputSpec, references: Sequence[str]) -> DataFrame:
-    """The same from files whose lines match, as evaluation sets are published."""
+    """The same from files whose lines match, as evaluation sets are published. The outputs may be a Delta table."""
 
     def lines(path: str) -> DataFrame:
         spec = replace(outputs, path=path, format="text")
         return read_table(spark, spec, Expected(("text",))).select(LINE, "text")
 
-    files = {path: lines(path) for path in (sources, outputs.path, *references)}
+    is_table = is_delta(spark, located(outputs.path))
+    files = {path: lines(path) for path in (sources, *references, *(() if is_table else [outputs.path]))}
     lengths = {path: rows.agg(F.max(LINE)).collect()[0][0] for path, rows in files.items()}
     for path, length in lengths.items():
         if length != lengths[sources]:
             raise InputError(f"{path} has {length} lines and {sources} has {lengths[sources]}; they must match")
     nothing = files[sources].select(LINE, F.array().cast("array<string>").alias("references"))
     wanted = [files[path].select(LINE, F.array("text").alias("references")) for path in references]
-    return (
+    rows = (
         files[sources]
-        .withColumnRenamed("text", "source")
-        .join(files[outputs.path].withColumnRenamed("text", "output"), LINE, "left")
+        .select(LINE, trimmed(F.col("text")).alias("source"))
         .join(_pooled([nothing, *wanted], LINE), LINE, "left")
-        .fillna({"output": ""})
-        .withColumns({"level": F.lit(""), "origin": F.lit(None).cast("string"), "source": trimmed(F.col("source"))})
     )
+    if is_table:
+        return from_tables(spark, outputs, []).drop("references").join(rows, "source", "left")
+    rows = rows.join(files[outputs.path].withColumnRenamed("text", "output"), LINE, "left").fillna({"output": ""})
+    return rows.withColumns({"level": F.lit(""), "origin": F.lit(None).cast("string")})
 
 
 def paired(rows: DataFrame, others: DataFrame) -> DataFrame:

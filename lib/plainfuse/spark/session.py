@@ -30,6 +30,8 @@ ONE_MACHINE = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.ui.enabled": "false",
+    "spark.sql.ui.explainMode": "simple",  # a small run spends a sixth of its time describing plans for that UI
+    "spark.sql.codegen.cache.maxEntries": "2000",  # one chunk's plans need more than the default of 100
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.shuffle.partitions": str(2 * (os.cpu_count() or 1)),
     "spark.databricks.delta.snapshotPartitions": "1",
