@@ -98,7 +98,9 @@ def main(data: Path, scratch: Path) -> None:
         "env": os.environ | {"DJANGO_SETTINGS_MODULE": "trial", "DJANGO_SUPERUSER_PASSWORD": "trial"},
     }
     subprocess.run([*django, "migrate", "--verbosity=0"], check=True, **site)
-    subprocess.run([*django, "createsuperuser", "--noinput", "--username=writer", "--email="], check=True, **site)
+    subprocess.run(
+        [*django, "createsuperuser", "--noinput", "--username=writer", "--email=writer@example.org"], check=True, **site
+    )
     tables = ["--input", f"{scratch}/in.csv", "--output", str(output)]
     with server([*django, "runserver", "--noreload", f"127.0.0.1:{port}"], port, **site), sync_playwright() as browsers:
         page = browsers.chromium.launch(executable_path=shutil.which("chromium")).new_page(

@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 import plainfuse
 
-HOSTILE = "Staff utilise the <img src=x> and </script> tags & write {{ 7*7 }} in all of the letters that they send."
+HOSTILE = "Staff utilise <img src=x onerror=document.title=1> & </script> {{ 7*7 }} tools."
 ROWS = [
     ("10", HOSTILE, HOSTILE.replace("utilise", "use")),
     ("9", "The ferry departs hourly.", "The ferry leaves hourly."),
@@ -24,7 +24,8 @@ def output(spark, tmp_path_factory):
         tmp_path_factory.mktemp("out"),
         spark.createDataFrame(ROWS, "id string, source string, rewrite string"),
     )
-    plainfuse.run(spark, rows, folder, settings=plainfuse.Settings(profile="fast", simplicity=[0, 0.5]))
+    unguarded = plainfuse.Settings(profile="fast", simplicity=[0, 0.5], guards={"enabled": False})  # or markup is left
+    plainfuse.run(spark, rows, folder, settings=unguarded)
     return folder
 
 

@@ -34,7 +34,7 @@ def submit_command(options: Sequence[Option], settings: Settings) -> list[str]:
     else:
         lists["--py-files"].append(str(code_archive()))
         lists["--archives"].append(f"{models_archive(settings)}#models")
-        ours, variables = {"spark.driver.extraJavaOptions": LOGGING}, {BUNDLE: "models"}
+        ours, variables = {"spark.driver.defaultJavaOptions": LOGGING}, {BUNDLE: "models"}
         in_cluster = given.get("spark.submit.deployMode") == "cluster"
         if "spark.pyspark.python" not in given:  # else that Python has the libraries
             print("Packing the environment (once for each set of libraries)", file=sys.stderr)
@@ -44,7 +44,7 @@ def submit_command(options: Sequence[Option], settings: Settings) -> list[str]:
         for holder in ("executorEnv", *(("yarn.appMasterEnv", "kubernetes.driverEnv") if in_cluster else ())):
             ours |= {f"spark.{holder}.{name}": value for name, value in variables.items()}
         if in_cluster:
-            del ours["spark.driver.extraJavaOptions"], os.environ["PYSPARK_DRIVER_PYTHON"]
+            del ours["spark.driver.defaultJavaOptions"], os.environ["PYSPARK_DRIVER_PYTHON"]
         else:
             ours["spark.pyspark.driver.python"] = sys.executable
     command = [f"{os.environ['SPARK_HOME']}/bin/spark-submit"]

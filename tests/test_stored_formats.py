@@ -1,0 +1,62 @@
+"""The second promise: what a release stored opens, whole. format-1.zip is never rebuilt."""
+
+from dataclasses import replace
+from pathlib import Path
+from zipfile import ZipFile
+
+import pyarrow as pa
+import pytest
+from deltalake import DeltaTable, QueryBuilder
+
+import plainfuse
+from plainfuse.documents.salience import load_salience
+from plainfuse.features.ngram_model import load_ngrams
+from plainfuse.neural.character_lm import character_model
+from plainfuse.neural.siamese import siamese
+from plainfuse.pipeline.flow import simplify_text
+from plainfuse.rewriting.adapter import check_base, load_adapter
+from plainfuse.spark.schemas import SIMPLIFICATIONS
+from plainfuse.spark.store import Store
+
+PAYMENT, FERRY = "Payment commences on 5 June.", "The ferry departs hourly."
+
+
+@pytest.fixture
+def stored(tmp_path):
+    ZipFile(Path(__file__).parent / "data/format-1.zip").extractall(tmp_path)
+    return tmp_path
+
+
+def rows(folder):
+    return pa.table(QueryBuilder().register("t", DeltaTable(folder)).execute("SELECT * FROM t")).to_pylist()
+
+
+def test_a_run_goes_on_from_stored_tables_and_adds_a_later_column(spark, stored):
+    counts = {"simplifications": 3, "candidates": 6, "runs": 2, "tasks": 3}
+    counts |= dict.fromkeys(["approvals", "documents", "raters", "ratings", "rejects", "rewrites"], 1)
+    assert {name: len(rows(stored / "out" / name)) for name in counts} == counts
+    texts = spark.createDataFrame([("payment", PAYMENT), ("ferry", FERRY)], "id string, source string")
+    plainfuse.run(spark, texts, stored / "out", settings=plainfuse.Settings(profile="fast"))
+    later = replace(SIMPLIFICATIONS, columns=SIMPLIFICATIONS.columns | {"later": ("int", "Not in format 1")})
+    Store(spark, str(stored / "out")).open([later])
+    assert {
+        row["id"]: (row["simplification"], row["page"], row["later"]) for row in rows(stored / "out/simplifications")
+    } == {
+        "payment": ("We pay you from 5 June.", 1, None),
+        "ferry": ("The ferry goes every hour.", 2, None),
+        "mill": ("The firm bought the mill.", 3, None),
+    }
+
+
+def test_stored_models_give_what_they_gave(stored):
+    models = {file.name.partition(".")[0].replace("-", "_"): str(file) for file in (stored / "models").iterdir()}
+    assert character_model(models["character_lm"]).losses([("the", "fee")])[0] == pytest.approx(
+        [2.893, 0.217, 8.907], abs=2e-3
+    )
+    assert siamese(models["siamese"]).similarities([FERRY], ["The ferry leaves."]) == pytest.approx([0.8424], abs=1e-3)
+    assert load_ngrams(models["ngrams"]).sentences == 30 and load_salience(models["salience"]).weights
+    check_base(models["rewriter"], "google/flan-t5-small")
+    assert load_adapter(models["rewriter"]).weights["controls"] == pytest.approx(0.01, abs=1e-4)
+    settings = plainfuse.Settings(profile="fast", models=models, fusion={"merge": "alignment"})
+    (result,) = simplify_text("The bed was purchased yesterday.", ["The bed was bought yesterday."], settings).results
+    assert result.simplification == "The bed was bought yesterday."
