@@ -8,9 +8,10 @@ from plainfuse.spark.schemas import FORMAT_VERSION, TABLES
 SETTINGS = """# Settings
 
 Give them in a TOML file (`--config FILE`, as in `conf/settings.example.toml`), one at a time (`--set KEY=VALUE`), or in
-Python (`plainfuse.Settings(fusion={"paths": 100})`). `--simplicity`, `--profile`, `--candidates`, `--grade` and
-`--max-words` win over `--set`, which wins over the file. Changing anything but `simplicity` or `tables.*` makes stored
-results stale, so the next run computes them again.
+Python (`plainfuse.Settings(fusion={"paths": 100})`). A flag of a setting's own, such as `--profile`, wins over
+`--set`, which wins over the file. A change that can alter results makes stored ones stale, so the next run computes
+them again. `simplicity` and `tables.*` never do, and a model counts by its content. [`thesis`](thesis.md) has other
+defaults.
 
 | key | default | meaning |
 | --- | --- | --- |

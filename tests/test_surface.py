@@ -1,6 +1,7 @@
 """The first promise: a program written against a release keeps working. Add lines to surface.txt; never remove one."""
 
 import inspect
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -24,7 +25,9 @@ def surface():
             flag = f"job {job} {(action.option_strings or [action.dest])[0]}"
             yield flag + " required" * action.required
             yield from (f"{flag} {choice}" for choice in action.choices or ())
-    yield from (f"setting {key}" for key, _ in declared())
+    for key, field in declared():
+        choices = re.findall(r"'(\w+)'", str(field.annotation)) if "Literal" in str(field.annotation) else ()
+        yield from (f"setting {key}", *(f"setting {key} {choice}" for choice in choices))
     yield from (f"feature {name}" for name in RANKING_FEATURES)
     yield from (f"table {table.name} {name} {kind}" for table in TABLES for name, (kind, _) in table.columns.items())
 

@@ -18,10 +18,10 @@ def arguments(file: Path, output: Path, chunk: int) -> list[object]:
     return ["simplify", "--input", file, "--output", output, "--profile", "fast", "--set", f"tables.chunk_rows={chunk}"]
 
 
-def killed(command: list[object], seconds: float) -> bool:
-    """Kill it so long after it begins to read. Returns whether it was still running."""
+def killed(command: list[object], sign: str, seconds: float) -> bool:
+    """Kill it so long after it prints the sign. Returns whether it was still running."""
     process = subprocess.Popen(command, **QUIET)
-    next(line for line in process.stderr if line.startswith("Reading"))
+    next(line for line in process.stderr if sign in line)
     time.sleep(seconds)
     running = process.poll() is None
     kill_tree(process)
@@ -45,9 +45,10 @@ def main(data: Path, scratch: Path) -> None:
     # The second version changes half the rows, so that merges are killed as well as appends.
     versions, kills = [[*sentences[:240], ""], [*sentences[240:], *sentences[120:240], ""]], 0
     for version in versions:
-        command = [plainfuse, *arguments(write_csv(file, version), scratch / "broken", 30)]
-        kills += sum(killed(command, chance.uniform(12, 42)) for _ in range(5))
-    subprocess.run(command, check=True, **QUIET)
+        command = [plainfuse, *arguments(write_csv(file, version), scratch / "broken", 15)]
+        for sign in ("texts to simplify", "Stored", "Stored", "Reading", "Stored"):  # after "Reading" comes recovery
+            kills += killed(command, sign, chance.uniform(10, 35) if sign == "Reading" else chance.uniform(0, 10))
+    subprocess.run([plainfuse, *arguments(file, scratch / "broken", 1_000)], check=True, **QUIET)
     subprocess.run([plainfuse, *arguments(file, scratch / "whole", 1_000)], check=True, **QUIET)
     statuses = DeltaTable(scratch / "broken/runs").to_pandas()["status"].value_counts().to_dict()
     same = contents(scratch / "broken") == contents(scratch / "whole")

@@ -44,6 +44,7 @@ class Limits(_Group):
         description="A text with rewrites is fused whole: a longer one is rejected, and a longer rewrite is stopped.",
     )
     rewrites: int = Field(default=20, gt=0, description="Of more distinct rewrites than this, a fixed sample is used.")
+    solver_nodes: int = Field(default=10_000, ge=0, description="Nodes that HiGHS may search before it gives up.")
 
 
 class Fusion(_Group):
@@ -70,7 +71,6 @@ class Grammar(_Group):
     solver: Literal["dynamic", "highs"] = Field(
         default="dynamic", description="What solves the sentence ILP: dynamic programming, or HiGHS, which is slower."
     )
-    solver_nodes: int = Field(default=10_000, ge=0, description="Nodes that HiGHS may search before it gives up.")
 
 
 class Rewriter(_Group):
@@ -202,6 +202,13 @@ class Tables(_Group):
     gpu_share: float = Field(
         default=0.25, gt=0, le=1, description="The part of a GPU that a model task asks for: 1, or at most 0.5."
     )
+
+    @field_validator("gpu_share")
+    @classmethod
+    def _as_spark_takes_it(cls, share: float) -> float:
+        if 0.5 < share < 1:
+            raise ValueError("it must be 1, or at most 0.5")
+        return share
 
 
 class Settings(_Group):

@@ -20,8 +20,8 @@ AWKWARD = ['R&D says "x < 5" ${y} 😀', "=1+1", "@home", "a\x0bb _x0041_", "#N/
 REVIEW = Task("review", "7", "Payment commences in June.", "Payment starts in June.")
 
 
-def answers(*rows, task=None):
-    return gather([Answer(f"line {n}", "a.xlsx", row, task) for n, row in enumerate(rows, start=2)], None)
+def answers(*rows, task=None, author="Writer"):
+    return gather([Answer(f"line {n}", "a.xlsx", row, task) for n, row in enumerate(rows, start=2)], author)
 
 
 @given(st.text(st.characters(exclude_categories=["Cs", "Cc", "Cn"]) | st.sampled_from("${}=&<\n")))
@@ -103,12 +103,28 @@ def test_what_an_editor_types(typed, text):
 @pytest.mark.parametrize(
     ("rows", "task", "message"),
     [
-        ([{"approved": "ask legal?"}], REVIEW, "line 2: approved says"),
+        *(
+            ([{"approved": remark}], REVIEW, "line 2: approved says")
+            for remark in ("n/a", "-", "TBC.", "check June", "Yes, looks good.", "ask the legal team", "✅")
+        ),
+        ([{"source": "A.", "text": "B.", "adequacy": score} for score in "15"], None, "line 3: Writer answered this"),
         ([{"approved": "no"}, {"approved": "We pay from June."}], REVIEW, "line 3: an earlier row"),
         ([{"source": "A.", "text": "B.", "adequacy": "6"}], None, "line 2: adequacy is '6'"),
-        ([{"task": "t1", "rewrite": "B."}], None, "task 't1' is unknown"),
+        ([{"task": "t1", "rewrite": "B."}], None, "task is unknown"),
     ],
 )
 def test_a_doubtful_answer_is_refused_with_its_line(rows, task, message):
     with pytest.raises(InputError, match=message):
         answers(*rows, task=task)
+
+
+def test_an_answer_needs_a_name():
+    with pytest.raises(InputError, match="--author"):
+        answers({"source": "A.", "text": "B.", "adequacy": "4"}, author=None)
+
+
+def test_no_under_reject_rejects_nothing_and_a_removed_task_does_not_hold_up_the_rest():
+    task, says = Task("rewrite", "1", "Depart."), {"task": "t1", "rewrite": "Go.", "reject": "FALSE"}
+    found = gather([Answer("line 2", "a.xlsx", says, task), Answer("line 3", "a.xlsx", says, None)], "Writer")
+    assert found.rewrites == {("1", "Writer", "Go."): {"source": "Depart."}}
+    assert (found.answered_anew, found.passed_over["unknown or removed tasks"]) == ({("1", "Writer")}, 1)

@@ -54,7 +54,7 @@ def test_rewrites_ratings_and_approvals_go_out_as_files_and_come_back(command, t
     assert sorted(row["author"] for row in table(output, "rewrites")) == ["W1", "W2", "W3"]
     assert simplified()["z"][0] == "Payment starts on 5 June."
 
-    job("crowd-export", "--task", "rate", "--sample", "winners", "--to", tmp_path)
+    job("crowd-export", "--task", "rate", "--sampling", "winners", "--to", tmp_path)
     likes = {"adequacy": lambda row: 5, "simplicity": lambda row: 2 if "begins" in row["text"] else -1}
     assert "Payment starts on 6 June." not in [row["text"] for row in fill_in(tmp_path / "rate.xlsx", **likes)]
     job("crowd-import", "--input", tmp_path / "rate.xlsx", "--author", "editor")
@@ -62,7 +62,7 @@ def test_rewrites_ratings_and_approvals_go_out_as_files_and_come_back(command, t
     figures = json.loads(
         command("evaluate", "--input", output / "simplifications", "--ratings", output / "ratings", "--json")[1]
     )
-    assert figures["output"] == figures["oracle"] and figures["leads"]["simplicity, oracle over output"]["p"] == 1
+    assert figures["output"] == figures["oracle"] and figures["leads"]["simplicity_of_oracle_over_output"]["p"] == 1
 
     job("crowd-export", "--task", "review", "--input", texts, "--to", tmp_path)
     rows = fill_in(tmp_path / "review.xlsx", approved=lambda row: "We pay from 9 June." if row["ID"] == "z" else "yes")

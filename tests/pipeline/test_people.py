@@ -31,3 +31,16 @@ def test_approved_text_wins_at_every_level_with_a_warning():
     found = results((GOT, 5, 2), approved=WRONG)
     assert {(each.simplification, each.status, each.warning[:7]) for each in found} == {(WRONG, "approved", "number:")}
     assert {(each.changed, each.warning) for each in results(approved=SOURCE)} == {(False, None)}
+
+
+def test_a_rated_rewrite_that_is_no_longer_given_stays_out(fast):
+    work = Work(SOURCE, (BOUGHT,), (Rated(SOURCE, GOT, "rewrite", 5, 2),))
+    assert through_the_steps(work, fast).results[0].simplification == BOUGHT
+
+
+def test_an_imported_rewrite_of_a_text_too_long_to_fuse_is_stopped():
+    work = through_the_steps(
+        Work(f"{SOURCE} {SOURCE}", (GOT,)), Settings(profile="fast", limits={"fused_characters": 40})
+    )
+    assert len(work.passages) == 2
+    assert [each.stopped.code for each in work.passages[0].candidates if each.text == GOT] == ["too_long"]

@@ -35,7 +35,7 @@ def counts(done):
 
 def test_a_dry_run_writes_nothing_and_a_bounded_run_takes_new_rows_first(run, table, tmp_path):
     foreseen = run({"a": "One.", "b": "Two."}, dry_run=True)
-    assert (foreseen["rows_new"], foreseen["estimate"] > 0, list(tmp_path.iterdir())) == (2, True, [])
+    assert (foreseen["rows_new"], foreseen["estimated_seconds"] > 0, list(tmp_path.iterdir())) == (2, True, [])
     run({"a": "One.", "b": "Two."})
 
     changed = {"a": "Uno.", "b": "Two.", "y": "Three.", "z": "Four."}

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_tables(parser)
     parser.add_argument("--to", required=True, metavar="FOLDER", help="where to write the files")
     parser.add_argument(
-        "--sample",
+        "--sampling",
         choices=("deciles", "winners"),
         default="deciles",
         help="what to rate: the best of each decile (default), or the rewrites and the ranker's first choices",
@@ -44,7 +44,7 @@ def main(args: argparse.Namespace) -> None:
         titles, lines, more = exporting.review_lines(store, spec, settings.simplicity[0], args.limit)
         tasks = [line.task for line in lines if line.task]
     elif args.task == "rate":
-        tasks, more = exporting.rating_tasks(store, args.sample, settings.levels[0], args.limit)
+        tasks, more = exporting.rating_tasks(store, args.sampling, settings.levels[0], args.limit)
     else:
         tasks, more = exporting.rewriting_tasks(store, spec, args.limit)
     if not tasks:

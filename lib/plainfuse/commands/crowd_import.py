@@ -11,7 +11,7 @@ _CHECKED = 200  # approvals that the guards read at once; `simplify` has them re
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input(parser, "results, or filled-in sheets")
     options.add_tables(parser)
-    parser.add_argument("--author", metavar="NAME", help="for answers that name nobody (default: the file's name)")
+    parser.add_argument("--author", metavar="NAME", help="for answers that name nobody")
     options.add_settings(parser)
 
 

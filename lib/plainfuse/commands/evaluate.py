@@ -33,8 +33,8 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.evaluation import tables
     from plainfuse.input_spec import InputSpec
     from plainfuse.spark import evaluation
+    from plainfuse.spark.ratings import read_ratings
     from plainfuse.spark.session import session
-    from plainfuse.spark.training.ranker import read_ratings
 
     rows, *others = (
         evaluation.from_lines(session(), args.sources, each, args.references)

@@ -11,6 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rewrite", action="append", default=[], metavar="TEXT", help="a rewrite of it; repeatable")
     options.add_count(parser, "--top", 5, "candidates to show")
     parser.add_argument("--graph", metavar="FILE.svg", help="also draw the word graph")
+    parser.add_argument("--encoding", default="utf-8", help="of the glossary (default: utf-8)")
     options.add_settings(parser, "simplicity", "profile", "candidates")
 
 

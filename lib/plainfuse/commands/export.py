@@ -35,6 +35,8 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.spark.store import Store
 
     rows = chosen_rows(Store(session(), args.output), "documents" if is_folder else args.table, levels)
+    if ending == ".xlsx" and "grade_reached" in rows.columns:
+        rows = rows.drop("sentences")  # of a document; they would fill a cell long before its text does
     count, cells = rows.count(), (list(map(writing.flat, row.values())) for row in streamed(rows))
     if is_folder:
         for row in streamed(rows.select("id", "simplification")):

@@ -14,7 +14,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--output", required=True, metavar="PATH", help="a .json file, or a folder that keeps each ranker by number"
     )
-    parser.add_argument("--features", metavar="NAMES", help="use these, and not the profile's")
+    parser.add_argument(
+        "--features", action="append", default=[], metavar="NAMES", help="use these, and not the profile's"
+    )
     parser.add_argument("--ablation", action="store_true", help="print the accuracy without each feature")
     parser.add_argument("--correlations", action="store_true", help="print each feature's correlation with the ratings")
     options.add_count(parser, "--pairs-per-source", 200, "sample this many pairs of one source's texts")
@@ -32,10 +34,11 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.ranking.fit import fit
     from plainfuse.ranking.ranker import load_ranker
     from plainfuse.ranking.study import correlations, unseen_accuracy
+    from plainfuse.spark.ratings import read_ratings
     from plainfuse.spark.session import session
-    from plainfuse.spark.training.ranker import data_version, read_ratings, sampled
+    from plainfuse.spark.training.ranker import data_version, sampled
 
-    names = list(dict.fromkeys(re.findall(r"[^\s,]+", args.features or ""))) or PROFILE_FEATURES[settings.profile]
+    names = list(dict.fromkeys(re.findall(r"[^\s,]+", ",".join(args.features)))) or PROFILE_FEATURES[settings.profile]
     if unknown := [name for name in names if name not in RANKING_FEATURES]:
         raise InputError(f"there is no feature {unknown[0]!r}; the features are: {', '.join(RANKING_FEATURES)}")
     behind, ratings = models_behind(names, settings.models), read_ratings(session(), spec)

@@ -22,7 +22,6 @@ class Line:
     own: Sequence[Any]  # the input's cells
     task: Task | None  # none for a row with no source
     notes: Sequence[str]
-    approved: str | None
 
 
 def write_review(titles: Sequence[str], lines: Sequence[Line], folder: Path) -> Path:
@@ -41,4 +40,4 @@ def write_review(titles: Sequence[str], lines: Sequence[Line], folder: Path) -> 
 def _cells(line: Line) -> list[Any]:
     task = line.task
     changes = list(differences(task.source, task.text)) if task and task.text and task.text != task.source else None
-    return [*line.own, task and task.text, changes, "\n".join(line.notes), line.approved, task and task.key]
+    return [*line.own, task and task.text, changes, "\n".join(line.notes), None, task and task.key]

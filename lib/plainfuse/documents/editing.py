@@ -83,7 +83,7 @@ def _within(
         values = tuple(f + _WORDING * worth(item, text) for text in item.wordings)
         words = tuple(counts.words for counts in item.counts.values())
         choices.append(Choice(values, words, item.marker_words, item.block, tuple(_needs(items, at, orphan))))
-    picked = select(choices, budget, settings.grammar.solver_nodes)
+    picked = select(choices, budget, settings.limits.solver_nodes)
     return [None if at is None else list(item.wordings)[at] for item, at in zip(items, picked, strict=True)]
 
 

@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 from plainfuse.evaluation.sari import ORDERS, ngrams
 
-Gram = tuple[str, ...]
-
 
 class Edits(NamedTuple):
     """The n-grams of one order in a candidate."""

@@ -1,15 +1,12 @@
 """Corpus statistics: an interpolated Kneser-Ney trigram model (Kneser and Ney 1995), and IDF."""
 
-import gzip
-import json
 import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from plainfuse.errors import InputError
-from plainfuse.models.resolver import model_bytes
+from plainfuse.models.gzipped import packed, unpacked
 
 FORMAT = 1
 BEGIN, FINISH = "<s>", "</s>"
@@ -57,16 +54,9 @@ class NgramModel:
         return {word: weight / length for word, weight in weights.items()}
 
     def to_bytes(self) -> bytes:
-        return gzip.compress(json.dumps({"format": FORMAT, **vars(self)}, sort_keys=True).encode(), mtime=0)
+        return packed(self, FORMAT)
 
 
 @cache
 def load_ngrams(name: str) -> NgramModel:
-    stored = model_bytes(name)
-    try:
-        fields = json.loads(gzip.decompress(stored))
-        if fields.pop("format") != FORMAT:
-            raise ValueError("another format")
-        return NgramModel(**fields)
-    except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{name} is not a model from this version's `train-ngrams` ({error})") from None
+    return unpacked(name, NgramModel, FORMAT, "train-ngrams")

@@ -141,8 +141,9 @@ def _below_header(
     header, separator, rows = max(options, key=lambda option: expected.rank(option[0].cells))
     if not expected.rank(header.cells)[0]:
         return {cell.strip()[:40]: cell for cell in header.cells}, ()
-    if separator is None and sum(expected.rank(option[0].cells)[0] for option in options) > 1:
-        raise InputError(f"several sheets of {name} have a {expected.first!r} column; save each as its own file")
+    rivals = [expected.rank(option[0].cells)[: 1 if expected.required else 2] for option in options]
+    if separator is None and rivals.count(max(rivals)) > 1:
+        raise InputError(f"several sheets of {name} have the columns to read; save each as its own file")
     names = plain_names(header.cells, unique=(*expected.required, "id"))
     return dict(zip(names, header.cells, strict=True)), (
         _fitted(row, len(names), separator) for row in rows if row.cells != header.cells

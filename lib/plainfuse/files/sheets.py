@@ -76,9 +76,10 @@ def _cell(sheet: Any, value: Any, font: Font | None = None) -> Any:
 
 
 def _marked(pieces: Sequence[Piece]) -> CellRichText | None:
+    """A piece that is only white space is left out, as openpyxl does not mark it to be kept."""
     if not 0 < sum(len(text) for _, text in pieces) <= _MAX_CHARACTERS:
         return None
-    return CellRichText([TextBlock(_MARKS[mark], _stored(text)) for mark, text in pieces])
+    return CellRichText([TextBlock(_MARKS[mark], _stored(text)) for mark, text in pieces if text.strip()])
 
 
 def _stored(text: str) -> str:

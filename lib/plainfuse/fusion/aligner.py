@@ -1,13 +1,10 @@
 """Which word of a source each word of its rewrite stands for: IBM Model 1 in both directions, where they agree."""
 
-import gzip
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from plainfuse.errors import InputError
-from plainfuse.models.resolver import model_bytes
+from plainfuse.models.gzipped import packed, unpacked
 
 _FORMAT = 1
 _ROUNDS = 5
@@ -28,7 +25,7 @@ class Aligner:
         return {j: i for j, i in _likeliest(rewrite, source, self.forward).items() if back.get(i) == j}
 
     def to_bytes(self) -> bytes:
-        return gzip.compress(json.dumps({"format": _FORMAT, **vars(self)}, sort_keys=True).encode(), mtime=0)
+        return packed(self, _FORMAT)
 
 
 def _likeliest(words: Words, others: Words, chances: Chances) -> dict[int, int]:
@@ -64,11 +61,4 @@ def _chances(pairs: Iterable[tuple[Words, Words]]) -> Chances:
 
 @cache
 def load_aligner(name: str) -> Aligner:
-    stored = model_bytes(name)
-    try:
-        fields = json.loads(gzip.decompress(stored))
-        if fields.pop("format") != _FORMAT:
-            raise ValueError("another format")
-        return Aligner(**fields)
-    except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{name} is not a model from this version's `train-aligner` ({error})") from None
+    return unpacked(name, Aligner, _FORMAT, "train-aligner")

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from plainfuse.grammar.sites import Site
-from plainfuse.guards.clauses import SUBJECTS, in_aside, is_negated, is_past, is_rule, is_verb
+from plainfuse.guards.clauses import SUBJECTS, in_aside, is_indefinite, is_negated, is_past, is_rule, is_verb
 from plainfuse.guards.contrasts import has_alternatives
 from plainfuse.guards.cues import cues
 from plainfuse.guards.deletion import needed_facts
@@ -181,7 +181,7 @@ class Licence:
         fixed = token.lower in word_list("privative") or parse.at(site.first - 2).lower == "such"
         # An adjective with an opposite, or on a noun that comes twice, is there to tell two things apart. After "a"
         # there is no other.
-        is_one_of_many = any(word.lower in ("a", "an") for word in parse.children(head, "det"))
+        is_one_of_many = is_indefinite(parse, head)
         opposed = bool(antonyms(token.lemma))
         fixed |= has_alternatives(token)
         contrasts = (opposed and not is_one_of_many) or parse.content_lemmas[head.lemma] > 1

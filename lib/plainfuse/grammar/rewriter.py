@@ -29,7 +29,7 @@ def proposals(parse: Parse, settings: Settings) -> Iterator[Proposal]:
     root, seen, k = forest(parse, settings), {parse.text, ""}, settings.grammar.answers
     for target in TARGETS:
         if settings.grammar.solver == "highs":
-            derivations = best_by_ilp(root, target.value, k, settings.grammar.solver_nodes)
+            derivations = best_by_ilp(root, target.value, k, settings.limits.solver_nodes)
         else:
             derivations = best_by_dynamic_programming(root, target.value, k)
         for derivation in derivations:

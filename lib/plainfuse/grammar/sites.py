@@ -6,7 +6,7 @@ Which rewrites are made, and how often, is learnt. This file only says where a s
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from plainfuse.guards.clauses import SUBJECTS, bracketed, finite_part, is_past, is_verb
+from plainfuse.guards.clauses import FINITE, SUBJECTS, bracketed, finite_part, is_past, is_verb
 from plainfuse.text.tokens import Parse, Token
 
 _MODIFIERS = ("appos", "relcl", "acl", "advcl", "advmod", "amod", "prep", "npadvmod", "conj", "cc")
@@ -40,7 +40,7 @@ class Site:
             return ""
         if any(subject.index >= self.body[0] for subject in parse.children(token, *SUBJECTS)):
             return "clause"
-        if finite_part(parse, token).tag in ("VBD", "VBZ", "VBP", "MD"):
+        if finite_part(parse, token).tag in FINITE:
             return "finite"
         return token.tag
 

@@ -3,9 +3,17 @@
 from plainfuse.grammar.licence import Licence
 from plainfuse.grammar.sites import Site
 from plainfuse.grammar.substitution import inflected
-from plainfuse.guards.clauses import SUBJECTS, finite_part, is_imperative, is_negated, is_past, is_verb
+from plainfuse.guards.clauses import (
+    SUBJECTS,
+    finite_part,
+    is_imperative,
+    is_indefinite,
+    is_negated,
+    is_past,
+    is_verb,
+    number_of,
+)
 from plainfuse.guards.cues import cues
-from plainfuse.guards.syntax import number_of
 from plainfuse.text.lexicon import word_list
 from plainfuse.text.thesaurus import is_person
 from plainfuse.text.tokens import Parse, Token
@@ -118,7 +126,7 @@ def _described(parse: Parse, site: Site) -> Token | None:
     adjacent = head.index == site.first - 1
     if head == subject and site.set_off and site.last < root.index:
         return subject
-    indefinite = any(word.lower in ("a", "an") for word in parse.children(head, "det"))
+    indefinite = is_indefinite(parse, head)
     if head.dep == "attr" and head.head == root.index and site.place == "end" and site.label != "appos":
         # "X is a plant that grows ..." tells of X.
         return subject if indefinite and (adjacent or site.set_off) and not is_negated(parse, root) else None
@@ -141,7 +149,7 @@ def _filled(parse: Parse, site: Site, words: list[str], noun: Token | None, need
         verb.tag == "VBZ" or verb.lower == "was" if plural else verb.tag == "VBP" or verb.lower == "were"
     ):
         return None
-    filled = {"PRONOUN": _pronoun(parse, site, noun, plural), "SUBJECT": _repeated(parse, site, noun)}.get(words[0])
+    filled = {"PRONOUN": _pronoun(parse, site, noun, plural), "SUBJECT": _repeated(parse, noun)}.get(words[0])
     be = [{"is": "are", "was": "were"}[word] if plural else word for word in words[1:]]
     return " ".join([filled, *be]) if filled else None
 
@@ -167,7 +175,7 @@ def _pronoun(parse: Parse, site: Site, noun: Token, plural: bool) -> str | None:
     return "it" if is_thing and number_of(parse, noun) != "many" else None
 
 
-def _repeated(parse: Parse, site: Site, noun: Token) -> str | None:
+def _repeated(parse: Parse, noun: Token) -> str | None:
     """The noun with the words before it, if that is short and picks out the same thing again."""
     words = [token for token in parse.subtree(noun) if token.index <= noun.index]
     definite = words[0].lower in ("the", "this", "these") or (noun.pos == "PROPN" and words[0].pos == "PROPN")

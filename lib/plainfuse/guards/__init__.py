@@ -15,11 +15,12 @@ from plainfuse.guards.pronouns import pronouns
 from plainfuse.guards.repetition import repetition
 from plainfuse.guards.roles import roles
 from plainfuse.guards.scope import scope
+from plainfuse.guards.spelling import spelling
 from plainfuse.guards.support import unsupported
 from plainfuse.guards.swaps import swaps
 from plainfuse.guards.syntax import syntax
 from plainfuse.guards.tense import tense
-from plainfuse.guards.typography import spelling, typography
+from plainfuse.guards.typography import typography
 from plainfuse.guards.verbatim import protected_terms, verbatim
 
 MEANING = (

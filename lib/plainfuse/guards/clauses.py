@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from plainfuse.guards.cues import Cue, cues
+from plainfuse.text.lexicon import word_list
 from plainfuse.text.tokens import Parse, Token
 
+FINITE = ("VBZ", "VBP", "VBD", "MD")
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 _CLAUSES = frozenset({"advcl", "ccomp", "relcl", "parataxis"})
 _ASIDES = frozenset({"appos", "relcl", "acl", "parataxis"})
@@ -135,3 +137,22 @@ def crossed(source: Parse, candidate: Parse, before: tuple[Token, Token], now: t
     had, has = landmarks(source, before), landmarks(candidate, now)
     shared = had.keys() & has.keys()
     return any(had[word] == has[word] == 1 for word in shared) and all(had[word] == has[word] for word in shared)
+
+
+def number_of(parse: Parse, noun: Token) -> str | None:
+    """Either "one" or "many", or None where either verb form could be right."""
+    if noun.tag == "NNS" and noun.dep == "attr" and not parse.children(noun, "conj"):
+        return "many"
+    if (
+        parse.children(noun, "conj", "nummod")
+        or noun.lemma in word_list("collectives")
+        or noun.lower in word_list("collectives")
+    ):
+        return None
+    if noun.tag == "NNS" or noun.lower in ("they", "we", "you", "these", "those"):
+        return "many"
+    return "one" if noun.tag == "NN" or noun.lower in ("he", "she", "it", "this") else None
+
+
+def is_indefinite(parse: Parse, noun: Token) -> bool:
+    return any(word.lower in ("a", "an") for word in parse.children(noun, "det"))

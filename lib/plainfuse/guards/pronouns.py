@@ -1,8 +1,7 @@
 """A pronoun has something to stand for, and it is the same person as in the source."""
 
 from plainfuse.guards.case import Case, Reason
-from plainfuse.guards.clauses import is_imperative
-from plainfuse.guards.syntax import number_of
+from plainfuse.guards.clauses import is_imperative, number_of
 from plainfuse.text.lexicon import word_list
 from plainfuse.text.thesaurus import broader, is_person
 from plainfuse.text.tokens import Parse, Token

@@ -9,13 +9,11 @@ from functools import cache
 from itertools import pairwise, takewhile
 
 from plainfuse.guards.case import Case, Reason
-from plainfuse.guards.clauses import SUBJECTS, finite_part, is_imperative, is_verb
+from plainfuse.guards.clauses import FINITE, SUBJECTS, finite_part, is_imperative, is_verb, number_of
 from plainfuse.guards.cues import cues
 from plainfuse.text.lexicon import data_file, word_list
 from plainfuse.text.thesaurus import is_word
 from plainfuse.text.tokens import Parse, Token
-
-_FINITE = ("VBZ", "VBP", "VBD", "MD")
 
 
 def syntax(case: Case) -> Reason | None:
@@ -46,7 +44,7 @@ def _is_whole(parse: Parse, root: Token) -> bool:
         finite = finite_part(parse, verb)
         mistagged = finite.tag in ("VBN", "VB") and finite == verb and not parse.children(verb, "agent")
         subjects = parse.children(verb, *SUBJECTS) or (verb == root and parse.children(verb, "attr", "npadvmod"))
-        if (subjects and (finite.tag in _FINITE or mistagged) and verb != words[0]) or (
+        if (subjects and (finite.tag in FINITE or mistagged) and verb != words[0]) or (
             commas and verb == root and verb.tag == "VB"
         ):
             return True
@@ -58,7 +56,7 @@ def _hides_its_verb(case: Case, root: Token) -> bool:
     from lemminflect import getAllLemmas
 
     words = case.candidate.subtree(root)
-    finite = {token.lower for token in case.source.tokens if token.tag in _FINITE}
+    finite = {token.lower for token in case.source.tokens if token.tag in FINITE}
     for before, word in pairwise(
         takewhile(lambda word: word.tag not in ("WDT", "WP", ",") and word.dep != "mark", words)
     ):
@@ -81,21 +79,6 @@ def _has_an_object(parse: Parse, word: Token) -> bool:
     return word.tag == "NNS" and (
         parse.at(word.index + 1).lower in ("a", "an") or parse.at(word.index + 1).pos == "SYM"
     )
-
-
-def number_of(parse: Parse, noun: Token) -> str | None:
-    """ "one" or "many", or None where either verb form could be right."""
-    if noun.tag == "NNS" and noun.dep == "attr" and not parse.children(noun, "conj"):
-        return "many"
-    if (
-        parse.children(noun, "conj", "nummod")
-        or noun.lemma in word_list("collectives")
-        or noun.lower in word_list("collectives")
-    ):
-        return None
-    if noun.tag == "NNS" or noun.lower in ("they", "we", "you", "these", "those"):
-        return "many"
-    return "one" if noun.tag == "NN" or noun.lower in ("he", "she", "it", "this") else None
 
 
 def _disagreements(parse: Parse) -> Iterator[str]:

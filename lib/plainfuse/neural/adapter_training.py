@@ -27,11 +27,7 @@ _COMMON = 2_000  # T5 numbers its tokens by frequency, and these are always in t
 
 
 def train_adapter(
-    pairs: Sequence[tuple[str, str]],
-    base: str,
-    epochs: int,
-    start: Adapter | None = None,
-    progress: Progress | None = None,
+    pairs: Sequence[tuple[str, str]], base: str, epochs: int, start: Adapter | None, progress: Progress
 ) -> Adapter:
     checkpoint = load_checkpoint(base, "t5")
     if not (examples := list(_examples(pairs, checkpoint.tokenizer))):

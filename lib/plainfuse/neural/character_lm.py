@@ -9,7 +9,7 @@ import numpy as np
 from plainfuse.features.ngram_model import BEGIN, FINISH
 from plainfuse.models.arrays import load_network
 from plainfuse.neural.runtime import compiled, keras, ops
-from plainfuse.neural.training import named_weights
+from plainfuse.neural.training import assign_weights
 from plainfuse.neural.transformer import Tensor
 
 UNKNOWN = "<unk>"  # the vocabulary's first word
@@ -80,8 +80,7 @@ class CharacterModel:
         stored = load_network(name, "train-lm")
         self.index = {word: at for at, word in enumerate(stored.config["vocabulary"])}
         self._network = CharacterNetwork(stored.config)
-        for key, variable in named_weights(self._network).items():
-            variable.assign(stored.weights[key])
+        assign_weights(self._network, stored.weights)
         self._score = compiled(self._scored)
 
     def losses(self, lines: Sequence[Line]) -> list[list[float]]:

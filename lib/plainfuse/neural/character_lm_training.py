@@ -9,8 +9,8 @@ import numpy as np
 from plainfuse.features.ngram_model import FINISH
 from plainfuse.models.arrays import StoredNetwork
 from plainfuse.neural.character_lm import UNKNOWN, CharacterNetwork, Line, batched, spelt
-from plainfuse.neural.runtime import keras, ops
-from plainfuse.neural.training import Progress, named_weights, train
+from plainfuse.neural.runtime import keras
+from plainfuse.neural.training import Progress, train, weights_of
 
 # `filters` has a count for each width, from 1. The paper's are Kim's large model with Schwarzer's depths.
 SIZES: dict[str, dict] = {
@@ -49,5 +49,4 @@ def train_character_model(lines: Sequence[Line], size: str, epochs: int, progres
     network.biases.embeddings.assign(np.log(shares)[:, None])
     loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
     train(network, loss, 1 / config["units"], len(batches), batch, progress)
-    weights = {name: ops.convert_to_numpy(value) for name, value in named_weights(network).items()}
-    return StoredNetwork("train-lm", config, weights)
+    return StoredNetwork("train-lm", config, weights_of(network))

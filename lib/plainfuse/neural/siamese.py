@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 from plainfuse.models.arrays import load_network
 from plainfuse.neural.runtime import compiled, keras, ops
-from plainfuse.neural.training import named_weights
+from plainfuse.neural.training import assign_weights
 from plainfuse.neural.transformer import Tensor
 
 _LONGEST = 256  # tokens of a text that are read
@@ -51,8 +51,7 @@ class Siamese:
     def __init__(self, name: str) -> None:
         stored = load_network(name, "train-siamese")
         self._tokenizer, network = Tokenizer.from_str(stored.config["tokenizer"]), SiameseNetwork(stored.config)
-        for key, variable in named_weights(network).items():
-            variable.assign(stored.weights[key])
+        assign_weights(network, stored.weights)
         self._encode = compiled(network.encoded)
 
     def similarities(self, firsts: Sequence[str], seconds: Sequence[str]) -> list[float]:

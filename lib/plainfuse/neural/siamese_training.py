@@ -8,9 +8,9 @@ from sklearn.decomposition import PCA
 
 from plainfuse.models.arrays import StoredNetwork
 from plainfuse.neural.encoder import encoder
-from plainfuse.neural.runtime import keras, ops
+from plainfuse.neural.runtime import keras
 from plainfuse.neural.siamese import SiameseNetwork, padded, tokenised
-from plainfuse.neural.training import Progress, named_weights, train
+from plainfuse.neural.training import Progress, train, weights_of
 
 SIZES = {"small": {"dimensions": 192, "units": 128}, "paper": {"dimensions": 300, "units": 50}}
 _BATCH = 32  # pairs
@@ -39,8 +39,7 @@ def train_siamese(
     network.words.embeddings.assign(vectors)
     network.lstm.set_weights(_summing(*SIZES[size].values()))
     train(network, keras.losses.MeanSquaredError(), _LEARNING_RATE, len(batches), batch, progress)
-    weights = {name: ops.convert_to_numpy(value) for name, value in named_weights(network).items()}
-    return StoredNetwork("train-siamese", config, weights)
+    return StoredNetwork("train-siamese", config, weights_of(network))
 
 
 def word_vectors(base: str, dimensions: int) -> np.ndarray:

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,7 +42,7 @@ def train(
     peak_rate: float,
     batches: int,
     batch: Callable[[int], Sequence[np.ndarray]],
-    progress: Progress | None = None,
+    progress: Progress,
 ) -> None:
     """Adam, with a warm-up and a cosine decay. `batch` gives a numbered batch's answers, and then its inputs."""
     warm_up = batches // 20
@@ -51,7 +51,7 @@ def train(
     network.optimizer.build(network.trainable_variables)
     frozen = {id(each) for each in network.non_trainable_weights}  # what else does not train is dropout's seeds
     state = [each for each in (*network.variables, *network.optimizer.variables) if id(each) not in frozen]
-    if progress and progress.file.exists():
+    if progress.file.exists():
         _restore(state, progress)
         log.info(f"Going on from batch {int(network.optimizer.iterations):,} in {progress.file}")
     step, saved = compiled(lambda wanted, *inputs: network.train_step((inputs, wanted))), time.monotonic()
@@ -61,8 +61,7 @@ def train(
             log.info(f"Batch {number:,} of {batches:,}: loss {mean_loss:.3f}")
             network.reset_metrics()
             saved = time.monotonic()
-            if progress:
-                _save(state, progress)
+            _save(state, progress)
 
 
 def _save(state: Sequence[keras.Variable], progress: Progress) -> None:
@@ -83,6 +82,15 @@ def _restore(state: Sequence[keras.Variable], progress: Progress) -> None:
         raise InputError(f"{progress.file} is no checkpoint of this data and these options; delete it") from None
 
 
-def named_weights(network: keras.Model) -> dict[str, keras.Variable]:
+def weights_of(network: keras.Model) -> dict[str, np.ndarray]:
+    return {name: ops.convert_to_numpy(variable) for name, variable in _named(network).items()}
+
+
+def assign_weights(network: keras.Model, weights: Mapping[str, np.ndarray]) -> None:
+    for name, variable in _named(network).items():
+        variable.assign(weights[name])
+
+
+def _named(network: keras.Model) -> dict[str, keras.Variable]:
     """By names of our own, so that a stored model does not depend on Keras's order of layers."""
     return {f"{layer.name}.{weight.name}": weight for layer in network.layers for weight in layer.weights}

@@ -23,7 +23,7 @@ def propose(work: Work, settings: Settings) -> Work:
         return work
     source = work.source.strip()
     rewrites = _usable(source, work.rewrites, settings) if settings.reads_rewrites else []
-    proposed = [_rewrite(text, number, settings) for number, text in enumerate(rewrites, start=1)]
+    proposed = [_rewrite(source, text, number, settings) for number, text in enumerate(rewrites, start=1)]
     spans = sentence_spans(work.source)
     # Finding junk takes a parse, so it is done here only where it decides what happens next.
     decides = settings.guards.enabled and (len(spans) > 1 or settings.asks_the_model)
@@ -77,9 +77,10 @@ def _usable(source: str, rewrites: Iterable[str | None], settings: Settings) -> 
     return sorted(islice((text for text in sample if terms(text) != copy), settings.limits.rewrites))
 
 
-def _rewrite(text: str, number: int, settings: Settings) -> Candidate:
+def _rewrite(source: str, text: str, number: int, settings: Settings) -> Candidate:
     name, limit = f"rewrite {number}", settings.limits.fused_characters
-    if len(text) > limit:
-        reason = Reason("too_long", f"{len(text):,} characters; limits.fused_characters is {limit:,}")
-        return replace(whole(f"{text[:limit]} [{name} is cut here]", "rewrite", name), stopped=reason)
+    if (longest := max(len(text), len(source))) > limit:  # an imported rewrite may be of any source
+        reason = Reason("too_long", f"{longest:,} characters; limits.fused_characters is {limit:,}")
+        shown = text if len(text) <= limit else f"{text[:limit]} [{name} is cut here]"
+        return replace(whole(shown, "rewrite", name), stopped=reason)
     return whole(text, "rewrite", name)

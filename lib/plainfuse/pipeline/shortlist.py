@@ -42,7 +42,11 @@ def _shortlist(passage: Passage, settings: Settings) -> Passage:
     if "fusion" not in barred and kin.voters:
         contenders += fusions(kin, describe, settings)
     known = {each.text for each in (*contenders, *kin.refused)}
-    contenders += [whole(each.text, each.origin, "ratings") for each in passage.ratings if each.text not in known]
+    contenders += [  # a person's rewrite that is no longer given was withdrawn or rejected, and so stays out
+        whole(each.text, each.origin, "ratings")
+        for each in passage.ratings
+        if each.text not in known and each.origin in settings.candidates
+    ]
 
     wanted = cheap_ranker(settings).weights | final_ranker(settings).weights
     names = [name for name in FEATURES if name in wanted]

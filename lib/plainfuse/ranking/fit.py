@@ -10,9 +10,10 @@ from plainfuse.errors import InputError
 from plainfuse.ranking.ranker import DIALS, Ranker
 
 Matrix = NDArray[np.float64]
+_COST = 0.01
 
 
-def fit(names: Sequence[str], differences: Matrix, preferences: Matrix, cost: float = 0.01) -> Ranker:
+def fit(names: Sequence[str], differences: Matrix, preferences: Matrix) -> Ranker:
     """`differences` is pairs by features and `preferences` is pairs by dials.
 
     Scores at each dial are scaled to a like spread, so that blending two dials' weights favours neither. A dial
@@ -24,7 +25,7 @@ def fit(names: Sequence[str], differences: Matrix, preferences: Matrix, cost: fl
     fitted = {}
     for dial, preference in zip(DIALS, preferences.T, strict=True):
         if (speaks := preference != 0).any():
-            weights = _separate(standard[speaks], preference[speaks], cost)
+            weights = _separate(standard[speaks], preference[speaks])
             fitted[dial] = weights / (np.sqrt(np.mean((standard @ weights) ** 2)) or 1) / scale
     if not fitted:
         raise InputError("the ratings prefer no text to another: rate at least two different texts for a source")
@@ -32,10 +33,10 @@ def fit(names: Sequence[str], differences: Matrix, preferences: Matrix, cost: fl
     return Ranker(weights={name: tuple(column.round(6)) for name, column in zip(names, rows.T, strict=True)})
 
 
-def _separate(differences: Matrix, preference: Matrix, cost: float) -> Matrix:
+def _separate(differences: Matrix, preference: Matrix) -> Matrix:
     better_first = differences * np.sign(preference)[:, None]
     weight = np.abs(preference) / np.abs(preference).mean()
-    svm = LinearSVC(C=cost, fit_intercept=False, dual=False)
+    svm = LinearSVC(C=_COST, fit_intercept=False, dual=False)
     svm.fit(np.vstack([better_first, -better_first]), np.repeat([1, -1], len(weight)), np.tile(weight, 2))
     return np.asarray(svm.coef_[0])
 

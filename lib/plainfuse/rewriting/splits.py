@@ -4,9 +4,17 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from plainfuse.grammar.licence import Licence
-from plainfuse.guards.clauses import SUBJECTS, bracketed, finite_part, is_negated, is_verb
+from plainfuse.guards.clauses import (
+    FINITE,
+    SUBJECTS,
+    bracketed,
+    finite_part,
+    is_indefinite,
+    is_negated,
+    is_verb,
+    number_of,
+)
 from plainfuse.guards.cues import cues
-from plainfuse.guards.syntax import number_of
 from plainfuse.text.thesaurus import is_person
 from plainfuse.text.tokens import Parse, Token
 
@@ -49,12 +57,12 @@ def _ends_it(parse: Parse, index: int) -> bool:
 def _new_subject(parse: Parse, head: Token, cut: list[str], said: list[str], subject: Token) -> str | None:
     """What must stand before the words of `head`'s subtree, for them to be a sentence."""
     root, above, verb = parse.roots[0], parse.tokens[head.head], finite_part(parse, head)
-    is_finite = is_verb(head) and verb.tag in ("VBZ", "VBP", "VBD", "MD")
+    is_finite = is_verb(head) and verb.tag in FINITE
     is_joined = above == root and (head.dep == "conj" or "," in cut) and bool(set(cut) - _RELATIVES - {","})
     if any(word.lower not in _RELATIVES for word in parse.children(head, *SUBJECTS)):
         return "" if is_joined and is_finite else None
     # "X is a town in Kent" tells of X throughout.
-    is_a_kind = any(word.lower in ("a", "an") for word in parse.children(above, "det"))
+    is_a_kind = is_indefinite(parse, above)
     is_of_the_subject = above.dep == "attr" and above.head == root.index and is_a_kind
     who = _for_the_subject(parse, subject, said[0])
     if is_finite and head.dep == "relcl" and cut and cut[-1] in _RELATIVES:

@@ -19,8 +19,8 @@ from plainfuse.evaluation.metrics import SIGNATURE, counts, resampled_sari, scor
 from plainfuse.files.records import Expected
 from plainfuse.input_spec import InputSpec
 from plainfuse.spark.columns import as_text, expecting, gathered, optional, trimmed
-from plainfuse.spark.readers import LINE, is_delta, located, read_table, require_readable
-from plainfuse.spark.training.ranker import rated_texts
+from plainfuse.spark.ratings import rated_texts
+from plainfuse.spark.readers import LINE, is_delta, located, read_table, read_whole
 
 _REFERENCES = ("reference", "references", "rewrite", "rewrites")
 _PARTS = 200  # each hands the driver up to a megabyte for a level
@@ -28,8 +28,7 @@ _PARTS = 200  # each hands the driver up to a megabyte for a level
 
 def from_tables(spark: SparkSession, outputs: InputSpec, references: Sequence[str]) -> DataFrame:
     """Outputs with their references, which stand in the same rows or in other tables with the same sources."""
-    table = read_table(spark, outputs, expecting(outputs, ["source", "simplification"], (*_REFERENCES, "origin")))
-    require_readable(table)
+    table = read_whole(spark, outputs, expecting(outputs, ["source", "simplification"], (*_REFERENCES, "origin")))
     level = F.col("simplicity").cast("string") if "simplicity" in table.columns else F.lit("")
     rows = table.select(
         F.coalesce(level, F.lit("")).alias("level"),
@@ -43,8 +42,7 @@ def from_tables(spark: SparkSession, outputs: InputSpec, references: Sequence[st
     found = []
     for path in references:
         spec = InputSpec(path, encoding=outputs.encoding)
-        table = read_table(spark, spec, Expected(("source",), _REFERENCES))
-        require_readable(table)
+        table = read_whole(spark, spec, Expected(("source",), _REFERENCES))
         texts = gathered(table, spec, "reference", "rewrite")
         found.append(table.select(trimmed(as_text(table, "source")).alias("source"), texts.alias("references")))
     return rows.drop("references").join(_pooled(found, "source"), "source", "left")
@@ -94,7 +92,7 @@ def by_references(rows: DataFrame) -> list[dict[str, Any]]:
         usable, lambda row, text: counts(row.source, text, list(row.references))
     ):
         sari = estimate(resampled_sari(ours))
-        leads = {"SARI over --compare": estimate(resampled_sari(ours) - resampled_sari(*theirs))} if theirs else {}
+        leads = {"sari_over_compare": estimate(resampled_sari(ours) - resampled_sari(*theirs))} if theirs else {}
         figures = {**asdict(scores(ours[0])), "sari_interval": [sari.low, sari.high], "signature": SIGNATURE}
         found.append(_figures(level, figures, origins, leads))
     if not found:
@@ -109,11 +107,13 @@ def by_ratings(rows: DataFrame, ratings: DataFrame) -> list[dict[str, Any]]:
     found = []
     for level, origins, (sums, *theirs) in _summed(rows.join(ratings.drop("rewrites"), "source", "inner"), counted):
         means = rated_means(sums)
-        contests = {"oracle over output": (means["oracle"], means["output"])}
-        contests["oracle over rewrites_oracle"] = means["oracle"], means["rewrites_oracle"]
+        contests = {"oracle_over_output": (means["oracle"], means["output"])}
+        contests["oracle_over_rewrites_oracle"] = means["oracle"], means["rewrites_oracle"]
         if theirs:
-            contests["output over --compare"] = means["output"], rated_means(*theirs)["output"]
-        leads = {f"{scale}, {name}": estimate(a[scale] - b[scale]) for name, (a, b) in contests.items() for scale in a}
+            contests["output_over_compare"] = means["output"], rated_means(*theirs)["output"]
+        leads = {
+            f"{scale}_of_{name}": estimate(a[scale] - b[scale]) for name, (a, b) in contests.items() for scale in a
+        }
         figures = {
             choice: {scale: float(each[0]) for scale, each in scales.items()} for choice, scales in means.items()
         }

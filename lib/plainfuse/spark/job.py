@@ -15,7 +15,7 @@ from plainfuse.input_spec import InputSpec
 from plainfuse.pipeline.needs import signature
 from plainfuse.scope import Scope
 from plainfuse.settings import Settings
-from plainfuse.spark import upkeep
+from plainfuse.spark import removal, upkeep
 from plainfuse.spark.estimate import estimated_seconds
 from plainfuse.spark.kinds import KINDS, Kind
 from plainfuse.spark.pending import Chunk, Pending, chunks, pending_texts
@@ -50,7 +50,7 @@ def simplify_job(
             log.info("Reading %s", name)
             texts = read_texts(spark, spec, settings.limits, kind, hold)
             if scope.remove_missing:
-                upkeep.require_whole_input(texts)
+                removal.require_whole_input(texts)
         if scope.dry_run:
             return _foreseen(texts, store, kind, settings, scope, run, hold)
         with sole_writer(spark, store.folder, settings.tables) as check, _opened(store, kind, texts, settings, run):
@@ -59,7 +59,7 @@ def simplify_job(
                 recover(store, kind)
                 publish_rejects(store, kind, texts, run.input, run.run_id)
                 if scope.remove_missing:
-                    run.ids_removed = upkeep.remove_missing(store, kind, texts)
+                    run.ids_removed = removal.remove_missing(store, kind, texts)
                 pending = _counted(texts, store, kind, settings, run, hold)
             if pending.texts:
                 _work_through(pending, store, kind, settings, scope, run, deadline, check)
@@ -104,9 +104,13 @@ def _foreseen(
 ) -> dict[str, Any]:
     pending = _counted(texts, store, kind, settings, run, hold)
     run.status = "dry_run"
-    run.ids_removed = upkeep.missing_ids(store, kind, texts).count() if scope.remove_missing else 0
+    run.ids_removed = removal.missing_ids(store, kind, texts).count() if scope.remove_missing else 0
     seconds = estimated_seconds(pending, min(pending.texts, scope.limit or pending.texts), store, kind, settings, run)
-    return vars(run) | {"rows_new": pending.rows["new"], "rows_stale": pending.rows["stale"], "estimate": seconds}
+    return vars(run) | {
+        "rows_new": pending.rows["new"],
+        "rows_stale": pending.rows["stale"],
+        "estimated_seconds": seconds,
+    }
 
 
 def _work_through(

@@ -3,6 +3,7 @@
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
+from plainfuse.ranking.pairs import SCALES
 from plainfuse.settings import Settings
 from plainfuse.spark.columns import trimmed
 from plainfuse.spark.schemas import APPROVALS, RATINGS, REWRITES
@@ -44,5 +45,5 @@ def _means(ratings: DataFrame) -> DataFrame:
     origin = F.when(F.col("origin").isin("fusion", "grammar", "model"), F.col("origin")).otherwise("rewrite")
     rows = ratings.withColumns({name: trimmed(F.col(name)) for name in ("source", "text")})
     means = (F.round(F.avg(scale), 6).alias(scale) for scale in ("adequacy", "simplicity"))
-    in_range = F.col("adequacy").between(1, 5) & F.col("simplicity").between(-2, 2)
+    in_range = F.col("adequacy").between(*SCALES["adequacy"]) & F.col("simplicity").between(*SCALES["simplicity"])
     return rows.groupBy("id", "source", "text").agg(F.min(origin).alias("origin"), *means).dropna().where(in_range)

@@ -208,7 +208,9 @@ def _file_rows(name: str, content: bytes, format: str, encoding: str, expected: 
         yield name, record.line, list(names), record.cells, record.problem, None
 
 
-def require_readable(rows: DataFrame) -> None:
-    """For the jobs that have no `rejects` table."""
+def read_whole(spark: SparkSession, spec: InputSpec, expected: Expected) -> DataFrame:
+    """For the jobs that have no `rejects` table: a row that cannot be read refuses the input."""
+    rows = read_table(spark, spec, expected)
     if bad := rows.where(F.col(PROBLEM).isNotNull()).first():
         raise InputError(f"cannot read {bad[FILE]}{f', line {bad[LINE]}' if bad[LINE] else ''}: {bad[PROBLEM]}")
+    return rows

@@ -54,7 +54,7 @@ def _levels(results: DataFrame) -> list[dict[str, Any]]:
         F.coalesce(F.avg(kept), F.lit(1.0)).alias("kept"),
     )
     tallies = ("origins", "before", "after")
-    levels = {
+    levels: dict[Any, dict[str, Any]] = {
         row["simplicity"]: row | {name: Counter() for name in tallies} for row in _rows(totals.sort("simplicity"))
     }
     for level, *values, count in (

@@ -62,7 +62,7 @@ DOCUMENTS = Table(
         "grade_reached": ("boolean", "Whether grade_after is at or under --grade; null without it"),
         "sentences": (
             "array<struct<source:string,simplification:string,origin:string,status:string>>",
-            "What became of each sentence, heading and fixed block, in order",
+            "What became of each sentence, heading and block, in order; also dropped, quotation, fixed or too_long",
         ),
         "dropped": ("array<string>", "Those that --max-words left out"),
     },

@@ -50,4 +50,4 @@ def _foreseen(run: Mapping[str, Any]) -> Iterator[str]:
     )
     if run["ids_removed"]:
         yield f"{run['ids_removed']:,} ids would be removed"
-    yield f"Estimated time, once started: {timedelta(seconds=round(run['estimate']))}. Nothing was written."
+    yield f"Estimated time, once started: {timedelta(seconds=round(run['estimated_seconds']))}. Nothing was written."

@@ -1,19 +1,16 @@
-"""Keeps an output's tables few in files, and free of texts that are gone."""
+"""Keeps an output's tables few in files."""
 
 from collections.abc import Iterator, Sequence
 
-from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
 from plainfuse.settings import Settings
-from plainfuse.spark.columns import trimmed
-from plainfuse.spark.kinds import KINDS, Kind
-from plainfuse.spark.publish import clear_staging, recover
+from plainfuse.spark.kinds import KINDS
+from plainfuse.spark.publish import recover
 from plainfuse.spark.run_log import Run
-from plainfuse.spark.schemas import APPROVALS, REJECTS, RUNS, TABLES, TASKS, Table
+from plainfuse.spark.schemas import RUNS, TABLES, Table
 from plainfuse.spark.store import Store
-from plainfuse.spark.texts import Texts
 from plainfuse.spark.writer_lock import sole_writer
 
 _SPARE_FILES = 12  # small files that a table may gather before a run compacts it
@@ -48,39 +45,3 @@ def maintain(store: Store, settings: Settings) -> Iterator[str]:
                 store.sql(f"OPTIMIZE {store.name(table.name)}")
             store.sql(f"VACUUM {store.name(table.name)}")
             yield f"{table.name}: {before:,} files -> {store.size(table)[0] if before > 1 else before:,}"
-
-
-def require_whole_input(texts: Texts) -> None:
-    if texts.accepted.isEmpty():
-        raise InputError("--remove-missing refuses an input with no usable row, as it would empty the tables")
-    if torn := texts.rejected.where("reason = 'malformed_row'").first():
-        raise InputError(f"--remove-missing cannot tell which ids are gone, as a row cannot be read: {torn['place']}")
-
-
-def _holding_text(store: Store, kind: Kind) -> list[Table]:
-    crowds = () if kind.is_documents else (APPROVALS, TASKS)
-    return [*kind.other_tables, *(table for table in crowds if store.exists(table.name))]
-
-
-def missing_ids(store: Store, kind: Kind, texts: Texts) -> DataFrame:
-    """The stored ids that the input no longer has. The id of a rejected row still counts as there."""
-    stored = store.read(kind.results).select("id")
-    for table in _holding_text(store, kind):
-        stored = stored.union(store.read(table).select("id"))
-    if not store.exists(next(other for other in KINDS.values() if other is not kind).results.name):
-        stored = stored.union(store.read(REJECTS).select("id"))  # which the two jobs would otherwise share
-    present = texts.accepted.select("id").union(texts.rejected.select("id"))
-    # An answer that came with no id has its source's.
-    derived = texts.accepted.select(F.sha2(trimmed(F.col("source")), 256).alias("id"))
-    present = present.union(derived.join(store.read(kind.results), "id", "left_anti"))
-    return stored.dropna().distinct().join(present, "id", "left_anti")
-
-
-def remove_missing(store: Store, kind: Kind, texts: Texts) -> int:
-    """Delete them from every table, and return how many there were."""
-    ids = missing_ids(store, kind, texts)
-    if count := ids.count():
-        for table in (REJECTS, *_holding_text(store, kind), kind.results):
-            store.merge(table, ids, "WHEN MATCHED THEN DELETE", on=["id"])
-        clear_staging(store, kind)
-    return count

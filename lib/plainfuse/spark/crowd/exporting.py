@@ -15,7 +15,7 @@ from plainfuse.ranking.sampling import best_of_each_decile
 from plainfuse.settings import Settings
 from plainfuse.spark.columns import as_text, expecting, identifier, trimmed
 from plainfuse.spark.kinds import KINDS
-from plainfuse.spark.readers import FILE, LINE, TITLE, own_columns, read_table, require_readable
+from plainfuse.spark.readers import FILE, LINE, TITLE, own_columns, read_whole
 from plainfuse.spark.schemas import APPROVALS, CANDIDATES, RATINGS, REWRITES, SIMPLIFICATIONS, TASKS
 from plainfuse.spark.store import Store
 from plainfuse.spark.writer_lock import sole_writer
@@ -24,7 +24,8 @@ from plainfuse.spark.writer_lock import sole_writer
 def rewriting_tasks(store: Store, spec: InputSpec, most: int) -> tuple[list[Task], int]:
     """The first texts of the input that have no imported rewrite, and how many more there are."""
     texts = _in_order(store, spec)[1].dropna(subset="source").groupBy("id", "source").agg(F.min("order").alias("order"))
-    rows, more = _first(texts.join(store.read(REWRITES), ["id", "source"], "left_anti"), most)
+    done = store.read(REWRITES).select(trimmed(F.col("source")).alias("done"))
+    rows, more = _first(texts.join(done, trimmed(F.col("source")) == F.col("done"), "left_anti"), most)
     return [Task("rewrite", row["id"], row["source"]) for row in rows], more
 
 
@@ -91,9 +92,17 @@ def review_lines(store: Store, spec: InputSpec, level: Decimal, most: int) -> tu
 
 def _line(row: Row) -> Line:
     task = Task("review", row["id"], row["source"], row["simplification"]) if row["source"] else None
-    notes = [*([f"The guards warn of {row['warning']}"] if row["warning"] else []), *(row["stopped"] or ())]
-    own = list(map(flat, row["own"].asDict(recursive=True).values()))
-    return Line(own, task, notes if row["simplification"] else ["No result is stored for this row."], row["approved"])
+    notes = [
+        *(
+            []
+            if row["simplification"]
+            else ["No result is stored. If the row was rejected, mend it before you approve."]
+        ),
+        *([f"Already approved: {row['approved']}"] if row["approved"] else []),
+        *([f"The guards warn of {row['warning']}"] if row["warning"] else []),
+        *(row["stopped"] or ()),
+    ]
+    return Line(list(map(flat, row["own"].asDict(recursive=True).values())), task, notes)
 
 
 def record(store: Store, tasks: Sequence[Task], settings: Settings) -> None:
@@ -115,8 +124,7 @@ def _results(store: Store, level: Decimal) -> DataFrame:
 
 def _in_order(store: Store, spec: InputSpec) -> tuple[list[str], DataFrame]:
     """The input's headings, and its rows as `id`, `source`, `own` (every cell) and `order`."""
-    table = read_table(store.spark, spec, expecting(spec, ["source"], KINDS["simplifications"].optional_columns))
-    require_readable(table)
+    table = read_whole(store.spark, spec, expecting(spec, ["source"], KINDS["simplifications"].optional_columns))
     source = as_text(table, spec.names("source")[0])
     source = F.when(trimmed(source).isNotNull(), source)
     rows = table.withColumn("_number", F.monotonically_increasing_id()).select(

@@ -15,7 +15,7 @@ from plainfuse.input_spec import InputSpec
 from plainfuse.settings import Settings
 from plainfuse.spark.columns import as_text, expecting, trimmed
 from plainfuse.spark.crowd.raters import disagreement
-from plainfuse.spark.readers import FILE, LINE, own_columns, read_table, require_readable
+from plainfuse.spark.readers import FILE, LINE, own_columns, read_whole
 from plainfuse.spark.schemas import APPROVALS, RATERS, RATINGS, REWRITES, TASKS, Table
 from plainfuse.spark.store import Store
 from plainfuse.spark.writer_lock import sole_writer
@@ -25,14 +25,15 @@ MAX_ROWS = 500_000  # the driver holds them
 
 def read_answers(store: Store, spec: InputSpec) -> list[Answer]:
     mapped = expecting(spec, [], ROLES).required
-    table = read_table(store.spark, spec, Expected(mapped, tuple(name for names in ROLES.values() for name in names)))
-    require_readable(table)
+    table = read_whole(store.spark, spec, Expected(mapped, tuple(name for names in ROLES.values() for name in names)))
     named = {role: spec.names(role) if role in spec.columns else names for role, names in ROLES.items()}
     cells = {
         role: F.coalesce(*(trimmed(F.replace(as_text(table, name), F.lit("\r\n"), F.lit("\n"))) for name in found))
         for role, names in named.items()
         if (found := [name for name in names if name in table.columns])
     }
+    if {"task", "approved"} <= cells.keys():  # a review sheet, whose other columns are the user's own
+        cells = {role: cell for role, cell in cells.items() if role in ("task", "approved", "suggestion")}
     if not cells.keys() & {"rewrite", "adequacy", "simplicity", "approved"}:
         raise InputError(
             f"{spec.path} has no column of answers; its columns are: {', '.join(own_columns(table))}. "
@@ -61,6 +62,10 @@ def store_answers(store: Store, answers: Answers, settings: Settings) -> list[Ro
         (APPROVALS, approvals),
     ]
     with sole_writer(store.spark, store.folder, settings.tables):
+        if answers.answered_anew:
+            asked = store.spark.createDataFrame(sorted(answers.answered_anew), "id string, author string")
+            for key in store.read(REWRITES).join(asked, ["id", "author"], "left_semi").select(*REWRITES.key).collect():
+                answers.rewrites.setdefault(tuple(key), None)
         for table, rows in changes:
             if rows:
                 store.open([table], settings.tables.catalog)

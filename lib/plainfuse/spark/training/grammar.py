@@ -16,11 +16,11 @@ from plainfuse.grammar.rules import Rule
 from plainfuse.grammar.selection import context_model, is_sound
 from plainfuse.models.resolver import parser_folder
 from plainfuse.settings import Settings
+from plainfuse.spark.training.pairs import LONGEST_SENTENCE
 from plainfuse.text.parser import parse
 from plainfuse.text.sentences import sentences
 
 MOST_ROWS = 300_000  # of rules, and of deletion sites: all that the driver holds
-_LONGEST = 600  # characters; the parser is not to be trusted beyond
 
 
 def train_grammar(pairs: DataFrame, settings: Settings, min_sources: int, phrases: Mapping[str, str]) -> list[Rule]:
@@ -101,7 +101,7 @@ def _observed(text: str, targets: Sequence[str], settings: Settings) -> Iterator
         for number, parts in aligned(sources, simple, load_ngrams(settings.models.ngrams)).items():
             retellings.setdefault(number, []).append(" ".join(simple[part] for part in parts))
     for number, retold in retellings.items():
-        retold = [each for each in retold if each != sources[number] and len(each) <= 2 * _LONGEST]
-        if retold and len(sources[number]) <= _LONGEST:
+        retold = [each for each in retold if each != sources[number] and len(each) <= 2 * LONGEST_SENTENCE]
+        if retold and len(sources[number]) <= LONGEST_SENTENCE:
             source, *parsed = parse([sources[number], *retold])
             yield Counter(seen for target in parsed if is_parallel(source, target) for seen in observe(source, target))

@@ -17,16 +17,15 @@ from plainfuse.errors import InputError
 from plainfuse.grammar.history import simplifying_edits
 from plainfuse.input_spec import InputSpec
 from plainfuse.spark.columns import as_text, expecting, gathered, optional, trimmed
-from plainfuse.spark.readers import located, own_columns, read_table, require_readable
+from plainfuse.spark.readers import located, own_columns, read_whole
 from plainfuse.text.tokens import terms
 
-LONGEST_SENTENCE = 600  # characters
+LONGEST_SENTENCE = 600  # characters; the parser is not to be trusted beyond
 
 
 def read_pairs(spark: SparkSession, spec: InputSpec) -> DataFrame:
     """With `category`, which is null where the input has none."""
-    table = read_table(spark, spec, expecting(spec, ["source"], ["simplification", "rewrite", "rewrites", "category"]))
-    require_readable(table)
+    table = read_whole(spark, spec, expecting(spec, ["source"], ["simplification", "rewrite", "rewrites", "category"]))
     rows = table.select(
         trimmed(as_text(table, spec.names("source")[0])).alias("source"),
         gathered(table, spec, "simplification", "rewrite").alias("targets"),

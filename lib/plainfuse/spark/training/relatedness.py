@@ -8,7 +8,7 @@ from pyspark.sql import functions as F
 from plainfuse.errors import InputError
 from plainfuse.input_spec import InputSpec
 from plainfuse.spark.columns import expecting, number, optional
-from plainfuse.spark.readers import read_table, require_readable
+from plainfuse.spark.readers import read_whole
 
 _ROLES = ("sentence_a", "sentence_b", "relatedness_score")  # as in SICK
 
@@ -17,8 +17,7 @@ def read_related(spark: SparkSession, spec: InputSpec, most: int) -> list[tuple[
     """A fixed sample, with relatedness from 0 to 1."""
     if str(spec.path).lower().endswith(".txt"):  # SICK's own files are tables
         spec = replace(spec, format=spec.format or "csv")
-    table = read_table(spark, spec, expecting(spec, _ROLES, []))
-    require_readable(table)
+    table = read_whole(spark, spec, expecting(spec, _ROLES, []))
     first, second = (optional(table, spec, role).alias(role) for role in _ROLES[:2])
     rows = table.select(first, second, ((number(table, spec, _ROLES[2], 1, 5) - 1) / 4).alias("share")).dropna()
     if not (found := rows.sort(F.xxhash64(*rows.columns)).limit(most).collect()):

@@ -9,15 +9,14 @@ from pyspark.sql import functions as F
 from plainfuse.errors import InputError
 from plainfuse.input_spec import InputSpec
 from plainfuse.spark.columns import as_text, expecting
-from plainfuse.spark.readers import read_table, require_readable
+from plainfuse.spark.readers import read_whole
 from plainfuse.text.sentences import sentences
 from plainfuse.text.tokens import terms
 
 
 def read_sentences(spark: SparkSession, spec: InputSpec) -> DataFrame:
     """A row of `words` for each sentence."""
-    table = read_table(spark, spec, expecting(spec, ["source"], []))
-    require_readable(table)
+    table = read_whole(spark, spec, expecting(spec, ["source"], []))
     texts = table.select(as_text(table, spec.names("source")[0]).alias("text")).dropna().repartition(16)
     lines = texts.mapInPandas(_tokenised, "words array<string>").localCheckpoint()
     if lines.isEmpty():
