@@ -19,6 +19,7 @@ from pathlib import Path
 
 SECRET_KEY, DEBUG, ROOT_URLCONF, STATIC_URL, USE_TZ = "trial", True, "urls", "/static/", True
 DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": Path(__file__).with_name("db")}}
+TURKLE_AUTO_ACCEPT_DEFAULT = False
 DEFAULT_AUTO_FIELD, X_FRAME_OPTIONS = "django.db.models.AutoField", "SAMEORIGIN"
 CONTRIB = ("admin", "auth", "contenttypes", "sessions", "messages", "staticfiles")
 INSTALLED_APPS = ["turkle", *(f"django.contrib.{app}" for app in CONTRIB), "guardian", "djaa_list_filter2"]

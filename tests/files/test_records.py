@@ -94,3 +94,11 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_header():
 def test_an_unreadable_file_says_why(content, name, format, message):
     with pytest.raises(InputError, match=message):
         read(content, name, format)
+
+
+def test_a_workbook_with_no_header_lists_its_first_sheets_columns():
+    book, saved = Workbook(), io.BytesIO()
+    book.active.append(["Ref", "Sentence"])
+    book.create_sheet().append(["id", "comment"])
+    book.save(saved)
+    assert read(saved.getvalue(), "a.xlsx", "xlsx") == (["Ref", "Sentence"], [])

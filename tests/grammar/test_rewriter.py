@@ -6,6 +6,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+import plainfuse
 from plainfuse import Settings
 from plainfuse.grammar.rewriter import proposals
 from plainfuse.grammar.rules import Rule, as_table
@@ -87,3 +88,8 @@ WORDS = ["the", "old", "town", "was", "built", "in", "1850", ",", "and", "which"
 def test_any_words_in_any_order_get_an_answer(text):
     (result,) = simplify_text(text, [], Settings(profile="fast", simplicity=1)).results
     assert result.changed == (result.simplification != text)
+
+
+def test_people_are_employed_and_methods_are_used(fast):
+    texts = ["The council employed two wardens.", "The firm employs 40 staff.", "The council employed a new method."]
+    assert plainfuse.simplify(texts, settings=fast) == [*texts[:2], "The council used a new method."]

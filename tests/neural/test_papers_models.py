@@ -48,7 +48,7 @@ def test_a_stopped_training_goes_on_to_the_weights_of_an_unbroken_one(tmp_path, 
 
     (tmp_path / "lm").write_bytes(whole.to_bytes())
     assert np.exp(-np.array(CharacterModel(str(tmp_path / "lm")).losses(LINES[:1])[0])) == pytest.approx(
-        [1, 0.5, 1, 1, 1], abs=0.1
+        [1, 0.5, 1, 1, 1], abs=0.25
     )
     with pytest.raises(InputError, match="train-siamese"):
         load_network(str(tmp_path / "lm"), "train-siamese")

@@ -61,3 +61,9 @@ def test_alignment_keeps_apart_words_that_stand_for_nothing_in_the_source():
     for merge, is_fused in (("paper", True), ("alignment", False)):
         settings = Settings(fusion={"merge": merge, "max_compression": 9})
         assert ("Ann saw zebras in York." in map(joined, fuse(parents, settings))) == is_fused
+
+
+@needs_nltk
+def test_the_filter_holds_for_a_ranker_with_no_cheap_feature():
+    work = simplify_text(SOURCE, REWRITES, Settings(profile="thesis", models={"ranker": "ranker-lm"}))
+    assert "dissimilar" in {each.stopped.code for each in work.passages[0].candidates if each.stopped}

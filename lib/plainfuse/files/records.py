@@ -140,6 +140,7 @@ def _below_header(
         return {}, ()
     header, separator, rows = max(options, key=lambda option: expected.rank(option[0].cells))
     if not expected.rank(header.cells)[0]:
+        header = header if separator else options[0][0]  # of a workbook, the first sheet's is the one to list
         return {cell.strip()[:40]: cell for cell in header.cells}, ()
     rivals = [expected.rank(option[0].cells)[: 1 if expected.required else 2] for option in options]
     if separator is None and rivals.count(max(rivals)) > 1:

@@ -17,7 +17,7 @@ from plainfuse.guards.verbatim import ADDRESS, MARKUP
 from plainfuse.settings import Settings
 from plainfuse.text.glossary import term_pattern
 from plainfuse.text.lexicon import word_list
-from plainfuse.text.thesaurus import antonyms
+from plainfuse.text.thesaurus import antonyms, is_person
 from plainfuse.text.tokens import Parse, Token
 
 _QUOTED = re.compile(r'"[^"]*(?:"|$)|“[^”]*(?:”|$)|^[^“]*”|(?<!\w)[‘\'].*?[’\'](?!\w)')
@@ -56,6 +56,11 @@ class Licence:
 
     def may_substitute(self, first: int, last: int) -> bool:
         return not any(index in self._fixed or index in self._meaningful for index in range(first, last + 1))
+
+    def suits_its_object(self, verb: Token, substitute: str) -> bool:
+        objects = self.parse.children(verb, "dobj", "nsubjpass")
+        is_of_people = any(is_person(word.lemma) or word.lower in word_list("people") for word in objects)
+        return not (is_of_people and substitute in word_list("verbs_for_things"))
 
     def may_move(self, site: Site) -> bool:
         """Whether the site can be taken out of its place without cutting into something fixed."""

@@ -26,6 +26,7 @@ def substitutions(licence: Licence, grammar: Grammar, model: NgramModel) -> list
     parse, found = licence.parse, []
     for first, last, pattern in phrase_patterns(parse):
         rules = grammar.rules("substitute", pattern)
+        rules = [rule for rule in rules if licence.suits_its_object(parse.tokens[first], rule.rewrite)]
         if rules and licence.may_substitute(first, last) and not _is_part_of_a_term(parse, first, last):
             choices = [(rule, text) for rule in rules for text in _worded(parse, first, last, rule, model)]
             if choices:

@@ -57,7 +57,8 @@ def _with_neural_features(passage: Passage, settings: Settings) -> list[Candidat
 
 def _without_dissimilar(passage: Passage, measure: str, settings: Settings) -> Passage:
     """The paper's second filter: a fusion must be as like the source as the average rewrite is."""
-    rewrites = [each.text for each in passage.candidates if each.origin == "rewrite" and each.features]
+    written = (each for each in passage.candidates if each.origin == "rewrite")
+    rewrites = [each.text for each in written if each.features or not each.stopped]  # junk has no features
     texts = list(dict.fromkeys([*rewrites, *(each.text for each in passage.candidates if each.shortlisted)]))
     found = dict(zip(texts, neural_features(passage.source, texts, [measure], settings.models), strict=True))
     bar = fmean(found[text][measure] for text in rewrites) if rewrites else -1.0

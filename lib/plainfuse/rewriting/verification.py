@@ -82,7 +82,7 @@ def _deletions(licence: Licence, first: int, end: int, rewrite: Parse) -> Iterat
 def _is_substitution(licence: Licence, old: Sequence[Token], new: Sequence[Token]) -> bool:
     """One that the grammar has learnt, or a plainer synonym in the same form."""
     parse, first, last = licence.parse, old[0].index, old[-1].index
-    if not licence.may_substitute(first, last):
+    if not (licence.may_substitute(first, last) and licence.suits_its_object(old[0], new[0].lemma)):
         return False
     grammar, said = load_grammar(licence.settings.models.grammar), " ".join(token.lower for token in new[1:])
     same_form = old[0].tag == new[0].tag or {old[0].tag, new[0].tag} == {"VBD", "VBN"}

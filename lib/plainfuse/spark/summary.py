@@ -38,7 +38,8 @@ def summary(spark: SparkSession, output: str, run: Mapping[str, Any], kind: Kind
             ).collect()[0]
             yield f"Sentences dropped: {dropped:,}" + (f"; grade reached in {reached:,} of {aimed:,}" if aimed else "")
         yield "Origins: " + ", ".join(f"{origin} {count:,}" for origin, count in sorted(run["origins"].items()))
-        for row in results.where("changed").sort("id", "simplicity").limit(3).collect():
+        texts = results.where("changed").groupBy("id", kind.text_column)
+        for row in texts.agg(F.min_by("simplification", "simplicity").alias("simplification")).sort("id").take(3):
             yield f"\n  before: {shorten(row[kind.text_column], 300)}\n  after:  {shorten(row['simplification'], 300)}"
     yield f"\nTables are in {store.folder}" + ("; see `rejects` there" if run["rows_rejected"] else "")
 

@@ -87,6 +87,8 @@ def review_lines(store: Store, spec: InputSpec, level: Decimal, most: int) -> tu
     )
     approvals = store.read(APPROVALS).select("id", "source", F.col("text").alias("approved"))
     found, more = _first(rows.join(results, ["id", "source"], "left").join(approvals, ["id", "source"], "left"), most)
+    if not any(row["simplification"] for row in found):
+        raise InputError("no row of the input has a result; give the --input and --column options that `simplify` had")
     return titles, list(map(_line, found)), more
 
 
