@@ -78,7 +78,7 @@ def round_trip(page: Page, folder: Path, kind: str, output: Path) -> list[str]:
             task.get_by_label("A little harder").check()
         with page.expect_navigation():
             task.locator("[type=submit]").click()
-    (folder / "results.csv").write_bytes(page.request.get(f"/api/batches/{batch}/results/").body())
+    (folder / "results.csv").write_bytes(page.request.get(f"/admin/turkle/batch/{batch}/download/").body())
     for _ in range(2):
         plainfuse(["crowd-import", "--input", f"{folder}/results.csv", "--output", str(output)])
     return shown

@@ -30,6 +30,7 @@ from plainfuse.spark.texts import Texts, read_texts
 from plainfuse.spark.writer_lock import sole_writer
 
 log = logging.getLogger("plainfuse")
+_COALESCE_CACHES = "spark.sql.optimizer.canChangeCachedPlanOutputPartitioning"
 _FEW_REJECTS = 20  # fewer than this never fail a run, whatever their share
 
 
@@ -74,7 +75,13 @@ def _holding() -> Iterator[Hold]:
 
         def hold(rows: DataFrame) -> DataFrame:
             stack.callback(rows.unpersist)
-            return rows.persist()
+            # Else Spark caches even 20 rows as its 200 shuffle partitions, and each later step has as many tasks.
+            conf, before = rows.sparkSession.conf, rows.sparkSession.conf.get(_COALESCE_CACHES)
+            conf.set(_COALESCE_CACHES, "true")
+            try:
+                return rows.persist()
+            finally:
+                conf.set(_COALESCE_CACHES, str(before))
 
         yield hold
 
