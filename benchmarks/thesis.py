@@ -5,7 +5,6 @@ import json
 import random
 import re
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,9 +16,10 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.corpora import asset, fold, lines
-from benchmarks.quality import FOLDS, cross_fit, pairwise_accuracy, results, run, scored
+from benchmarks.quality import FOLDS, cross_fit, pairwise_accuracy, run, scored
 from benchmarks.rebuild_rankers import Example, fitted, rated
 from benchmarks.rebuild_thesis import split_corpus
+from benchmarks.trials.papers_way import timed
 from benchmarks.workers import each
 from plainfuse.cli import main as command
 from plainfuse.evaluation.bootstrap import estimate, resampled
@@ -74,7 +74,7 @@ def profiles(data: Path, scratch: Path) -> None:
     items = asset(data, "test", given=4)
     traps = [json.loads(line) for line in lines(Path(__file__).parents[1] / "tests/data/meaning_traps.jsonl")]
     baited = [replace(items[0], source=trap["source"], rewrites=trap["rewrites"]) for trap in traps]
-    print("| profile | SARI | simpeval_past | ratings-structural | traps violated | a second |")
+    print("| profile | SARI | simpeval_past | ratings-structural | traps violated | a core-second |")
     for profile, changes in (
         ("thesis", {}),
         ("thesis", {"fusion": {"merge": "alignment"}}),
@@ -85,10 +85,9 @@ def profiles(data: Path, scratch: Path) -> None:
         found = run(items, scratch, profile, simplicity=DIALS if profile == "thesis" else 0.5, **dotted)
         middle = [levels[len(levels) // 2].simplification for levels in found]
         settings = repeat(Settings(profile=profile, **changes))
-        outputs = each(results, baited, settings, remember=False)  # which also warms up
-        sprung = sum(_violates(trap, levels[0].simplification) for trap, levels in zip(traps, outputs, strict=True))
-        started = time.perf_counter()
-        pace = len(each(results, items[:48], settings, remember=False)) / (time.perf_counter() - started)
+        outputs = each(timed, baited, settings, remember=False)  # which also warms up
+        sprung = sum(_violates(trap, text) for trap, (_, text) in zip(traps, outputs, strict=True))
+        pace = 1 / fmean(seconds for seconds, _ in each(timed, items[:40], settings, remember=False))
         accuracy = (
             pairwise_accuracy(rated(data, profile), scratch, profile, name) for name in ("simpeval_past", STRUCTURAL)
         )
