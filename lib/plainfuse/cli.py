@@ -1,6 +1,7 @@
 """The `plainfuse` command."""
 
 import argparse
+import io
 import logging
 import re
 import sys
@@ -50,6 +51,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a sample that a terminal cannot show must not fail the job
+        sys.stdout.reconfigure(errors="backslashreplace")
     log, progress = logging.getLogger("plainfuse"), logging.StreamHandler()
     log.addHandler(progress)
     log.setLevel(logging.INFO)

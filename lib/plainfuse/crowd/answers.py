@@ -5,6 +5,7 @@ import html
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from plainfuse.crowd.tasks import TASK, Task
@@ -128,10 +129,10 @@ def _as_shown(value: str) -> str:
 
 def _rating(row: Answer, role: str) -> float:
     low, high = SCALES[role]
-    typed = row.says[role].replace(",", ".").replace("−", "-")
-    if not (re.fullmatch(r"[+-]?\d+(\.\d+)?", typed) and low <= float(typed) <= high):
-        raise InputError(f"{row.place}: {role} is {row.says[role]!r}; it must be a number from {low} to {high}")
-    return float(typed)
+    with suppress(ValueError):
+        if low <= (value := float(row.says[role].replace(",", ".").replace("−", "-"))) <= high:
+            return value
+    raise InputError(f"{row.place}: {role} is {row.says[role]!r}; it must be a number from {low} to {high}")
 
 
 def _add_approval(found: Answers, row: Answer, task: Task, approver: str) -> None:
