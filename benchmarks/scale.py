@@ -12,7 +12,18 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("papers_way", "language_model", "overhead", "files", "kills", "standalone", "s3", "connect", "turkle")
+PARTS = (
+    "papers_way",
+    "language_model",
+    "overhead",
+    "files",
+    "changes",
+    "kills",
+    "standalone",
+    "s3",
+    "connect",
+    "turkle",
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

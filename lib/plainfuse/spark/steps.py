@@ -14,7 +14,7 @@ from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError, ModelError
-from plainfuse.pipeline.records import Result, Work
+from plainfuse.pipeline.records import Candidate, Passage, Result, Work
 from plainfuse.pipeline.shortlist import shortlist
 from plainfuse.settings import Settings
 from plainfuse.spark.kinds import Kind, Step
@@ -102,7 +102,15 @@ def _advance(stored: str, steps: Sequence[Step], settings: Settings) -> str:
                 raise  # of the device, such as its memory
             work = Work(work.source, error=f"{step.__name__}: {type(error).__name__}: {error}")
         work = replace(work, seconds=work.seconds | {step.__name__: time.perf_counter() - started})
+    if work.results and settings.tables.candidates == 0:
+        work = replace(work, passages=tuple(map(_reasons_alone, work.passages)))
     return _WORK.dump_json(work).decode()
+
+
+def _reasons_alone(passage: Passage) -> Passage:
+    """Candidates are most of a row's bytes, and if none is stored, only their guards are counted."""
+    stopped = (Candidate("", each.origin, (), stopped=each.stopped) for each in passage.candidates if each.stopped)
+    return replace(passage, candidates=tuple(stopped))
 
 
 def _finished_schema() -> str:
