@@ -9,7 +9,7 @@ from deltalake import DeltaTable
 import plainfuse
 from plainfuse import Settings
 from plainfuse.spark import publish
-from plainfuse.spark.schemas import SIMPLIFICATIONS, TABLES
+from plainfuse.spark.schemas import SIMPLIFICATIONS
 from plainfuse.spark.store import Store
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "notices.csv"
@@ -44,8 +44,8 @@ def test_candidates_hold_the_winner_and_its_runners_up(first, table):
 
 
 def test_tables_open_without_spark_and_describe_themselves(first):
-    for declared in (each for each in TABLES if each.name != "documents"):
-        stored = DeltaTable(first / declared.name)
+    for name in ("simplifications", "candidates", "rejects", "runs", "rewrites", "ratings"):
+        stored = DeltaTable(first / name)
         assert stored.protocol().min_reader_version == 1
         assert stored.metadata().configuration["plainfuse.formatVersion"] == "1"
         assert all(field.metadata["comment"] for field in stored.schema().fields)
