@@ -93,7 +93,9 @@ def test_small_files_do_not_pile_up(spark, tmp_path, monkeypatch):
 def test_tasks_get_like_amounts_of_work(spark):
     rows = [(str(size), "x" * size, [], None) for size in (90, 50, 40, 30, 20, 10)]
     texts = spark.createDataFrame(rows, "result_key string, source string, rewrites array<string>, category string")
-    dealt = _dealt(texts, 2).selectExpr("spark_partition_id() AS task", "int(result_key) AS size")
+    dealt = _dealt(texts.selectExpr("*", "category AS ratings", "category AS approved"), 2).selectExpr(
+        "spark_partition_id() AS task", "int(result_key) AS size"
+    )
     assert sorted(size for _, size in dealt.groupBy("task").sum("size").collect()) == [100, 140]
 
 
