@@ -7,7 +7,7 @@ setup(
     python_requires=">=3.11",
     package_dir={"": "lib"},
     packages=find_packages("lib"),
-    package_data={"plainfuse": ["py.typed", "*/data/*", "models/shipped/*"]},
+    package_data={"plainfuse": ["py.typed", "**/data/*", "models/shipped/*"]},
     install_requires=[
         # Delta's jars are built for one minor version of Spark.
         "pyspark==4.2.0",
@@ -32,11 +32,13 @@ setup(
         "lemminflect>=0.2.3",
         "mwparserfromhell>=0.7",
         "markdown-it-py>=3",
-        "pydantic>=2.10",
+        "pydantic>=2.11",
         "openpyxl>=3.1",
         "rich>=14",
         "psutil>=6",
         "jinja2>=3.1",
+        "cachetools>=5",
+        "ml-dtypes",
     ],
     extras_require={
         "gpu": ["tensorflow[and-cuda]"],
@@ -55,5 +57,5 @@ setup(
             "playwright",
         ],
     },
-    entry_points={"console_scripts": ["plainfuse=plainfuse.cli:main"]},
+    entry_points={"console_scripts": ["plainfuse=plainfuse.commands.cli:main"]},
 )

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from benchmarks.corpora import lines
-from plainfuse.documents.salience import load_salience, salience_features
-from plainfuse.features.ngram_model import load_ngrams
+from plainfuse.pipeline.documents.salience import load_salience, salience_features
 from plainfuse.settings import Models
 from plainfuse.text.glossary import discouraged
+from plainfuse.text.ngram_model import load_ngrams
 from plainfuse.text.readability import count
 from plainfuse.text.sentences import sentences
 from plainfuse.text.surface import Edit, edited, joined

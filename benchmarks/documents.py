@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
+from plainfuse.pipeline.document import simplify_document
+
 from benchmarks.baselines import extracted, lead, substituted, substitution_list
 from benchmarks.workers import each
-from plainfuse.pipeline.document import simplify_document
 from plainfuse.pipeline.records import Work
 from plainfuse.settings import Settings
 from plainfuse.text.lexicon import is_content

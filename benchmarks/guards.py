@@ -5,13 +5,14 @@ import json
 from collections import Counter
 from pathlib import Path
 
+from plainfuse.checks.rules.case import Case, Reason
+
 from benchmarks.corpora import fold, letters, lines
 from benchmarks.ratings import mean_ratings, rating_tables
 from benchmarks.workers import each
-from plainfuse.features.neural import neural_features
-from plainfuse.guards import objections
-from plainfuse.guards.case import Case, Reason
-from plainfuse.guards.junk import junk
+from plainfuse.checks.rules import objections
+from plainfuse.checks.rules.junk import junk
+from plainfuse.ranking.features.neural import neural_features
 from plainfuse.settings import Settings
 from plainfuse.text.parser import parse
 

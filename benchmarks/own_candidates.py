@@ -16,17 +16,17 @@ from benchmarks.corpora import AFTER_GRAMMAR, GRAMMAR, TRAINING, Item, asset
 from benchmarks.ratings import Group
 from benchmarks.workers import each
 from plainfuse.evaluation.sari import Counts, sari_counts
-from plainfuse.features.cheap import Describer
-from plainfuse.features.ngram_model import load_ngrams
 from plainfuse.pipeline.flow import simplify_text
 from plainfuse.pipeline.parents import Family, family
 from plainfuse.pipeline.propose import propose
 from plainfuse.pipeline.records import Candidate, Work
 from plainfuse.pipeline.shortlist import fusions
+from plainfuse.ranking.features.cheap import Describer
 from plainfuse.ranking.pairs import Rating
 from plainfuse.ranking.ranker import Crowd
 from plainfuse.ranking.sampling import best_of_each_decile
 from plainfuse.settings import Settings
+from plainfuse.text.ngram_model import load_ngrams
 from plainfuse.text.readability import count
 from plainfuse.text.sentences import sentences
 

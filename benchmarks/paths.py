@@ -9,9 +9,9 @@ import networkx as nx
 import numpy as np
 
 from benchmarks.corpora import asset
-from plainfuse.fusion.merge import by_word_and_tag
-from plainfuse.fusion.paths import shortest_paths
-from plainfuse.fusion.word_graph import END, START, word_graph
+from plainfuse.proposers.fusion.merge import by_word_and_tag
+from plainfuse.proposers.fusion.paths import shortest_paths
+from plainfuse.proposers.fusion.word_graph import END, START, word_graph
 from plainfuse.settings import Fusion
 from plainfuse.text.parser import parse
 

@@ -18,12 +18,12 @@ from benchmarks.corpora import TUNING, Item, asset, fold, lines
 from benchmarks.rebuild_rankers import Example, rated, shipped_own_weights, train
 from benchmarks.workers import each
 from plainfuse.evaluation.metrics import Scores, evaluate
-from plainfuse.features.agreement import Ballot
 from plainfuse.pipeline.flow import simplify_text
 from plainfuse.pipeline.records import Result
 from plainfuse.ranking.pairs import utility
 from plainfuse.ranking.ranker import DIALS, load_ranker
 from plainfuse.settings import Settings, with_changes
+from plainfuse.text.agreement import Ballot
 from plainfuse.text.tokens import terms
 
 FOLDS = range(5)

@@ -11,7 +11,7 @@ import pandas as pd
 from benchmarks.baselines import substitution_list
 from benchmarks.corpora import GRAMMAR, detokenised, lines, overlaps_evaluation
 from benchmarks.rebuild_ngrams import SHIPPED
-from plainfuse.cli import main
+from plainfuse.commands.cli import main
 
 Pair = tuple[str, str]
 TOKENISED = [

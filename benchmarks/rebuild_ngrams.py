@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.corpora import detokenised, letters, lines, overlaps_evaluation
-from plainfuse.cli import main
+from plainfuse.commands.cli import main
 
 SHIPPED = Path(__file__).parents[1] / "lib/plainfuse/models/shipped"
 

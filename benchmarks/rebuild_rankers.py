@@ -19,7 +19,7 @@ from benchmarks.own_candidates import own_groups, thesis_groups
 from benchmarks.ratings import Group, public_groups
 from benchmarks.rebuild_ngrams import SHIPPED
 from benchmarks.workers import each
-from plainfuse.features.describe import PROFILE_FEATURES, describe, models_behind
+from plainfuse.ranking.features.describe import PROFILE_FEATURES, describe, models_behind
 from plainfuse.ranking.fit import Matrix, fit
 from plainfuse.ranking.pairs import Rating, pairs, with_source
 from plainfuse.ranking.ranker import DIALS, Crowd, Ranker, Weights, load_ranker

@@ -8,7 +8,7 @@ from benchmarks.corpora import fold
 from benchmarks.rebuild_grammar import train
 from benchmarks.rebuild_ngrams import SHIPPED, corpus
 from benchmarks.rebuild_rewriters import open_pairs
-from plainfuse.cli import main
+from plainfuse.commands.cli import main
 
 
 def split_corpus(data: Path) -> tuple[list[str], list[str]]:

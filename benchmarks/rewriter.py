@@ -11,8 +11,8 @@ from benchmarks.corpora import TUNING, Item, asset, lines
 from benchmarks.grammar import DIALS, row
 from benchmarks.quality import cross_fit, run
 from benchmarks.workers import each
-from plainfuse.rewriting import calls
-from plainfuse.rewriting.controls import CONTROLS
+from plainfuse.proposers.builtin import calls
+from plainfuse.proposers.builtin.controls import CONTROLS
 from plainfuse.settings import Models, Settings
 
 

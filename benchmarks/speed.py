@@ -19,7 +19,7 @@ from benchmarks.corpora import Item, asset
 from benchmarks.quality import results
 from benchmarks.workers import each
 from plainfuse.settings import with_changes
-from plainfuse.spark.session import session
+from plainfuse.spark.deploy.session import session
 
 RUNS = {"fast": ("fast", 4, 2000), "best": ("best", 4, 160), "model": ("best", 0, 96)}  # profile, rewrites, sentences
 

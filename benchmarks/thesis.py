@@ -21,16 +21,16 @@ from benchmarks.rebuild_rankers import Example, fitted, rated
 from benchmarks.rebuild_thesis import split_corpus
 from benchmarks.trials.papers_way import timed
 from benchmarks.workers import each
-from plainfuse.cli import main as command
+from plainfuse.commands.cli import main as command
 from plainfuse.evaluation.bootstrap import estimate, resampled
 from plainfuse.evaluation.by_ratings import CHOICES, SCALES, rated_counts, rated_means
-from plainfuse.features.describe import PROFILE_FEATURES
-from plainfuse.features.ngram_model import load_ngrams
+from plainfuse.ranking.features.describe import PROFILE_FEATURES
 from plainfuse.ranking.pairs import pairs
 from plainfuse.ranking.ranker import DIALS, Ranker, load_ranker
 from plainfuse.ranking.sampling import best_of_each_decile
 from plainfuse.ranking.study import Pairs, correlations, unseen_accuracy
 from plainfuse.settings import Models, Settings
+from plainfuse.text.ngram_model import load_ngrams
 from plainfuse.text.tokens import terms
 
 NAMES = PROFILE_FEATURES["thesis"]
@@ -38,9 +38,9 @@ STRUCTURAL = "ratings-structural"  # the one set on the paper's scales
 
 
 def models(data: Path, scratch: Path) -> None:
-    from plainfuse.neural.character_lm import character_model
-    from plainfuse.neural.encoder import encoder
-    from plainfuse.neural.siamese import siamese
+    from plainfuse.backends.keras.character_lm import character_model
+    from plainfuse.backends.keras.encoder import encoder
+    from plainfuse.backends.keras.siamese import siamese
 
     test = pd.read_csv(data / "sick/SICK_test_annotated.txt", sep="\t")
     firsts, seconds = list(test["sentence_A"]), list(test["sentence_B"])

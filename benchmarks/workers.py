@@ -9,9 +9,9 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from typing import TypeVar
 
-from plainfuse.features import neural
 from plainfuse.models.resolver import cache_folder, model_hash
-from plainfuse.rewriting import calls
+from plainfuse.proposers.builtin import calls
+from plainfuse.ranking.features import neural
 from plainfuse.settings import Models
 
 T = TypeVar("T")

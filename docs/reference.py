@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from plainfuse.settings import declared
-from plainfuse.spark.schemas import FORMAT_VERSION, TABLES
+from plainfuse.spark.tables.schemas import FORMAT_VERSION, TABLES
 
 SETTINGS = """# Settings
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from plainfuse.cli import main
+from plainfuse.commands.cli import main
 
 if __name__ == "__main__":
     sys.exit(main(["train-rewriter", *sys.argv[1:]]))

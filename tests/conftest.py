@@ -1,10 +1,14 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 from plainfuse import Settings
-from plainfuse.cli import main
-from plainfuse.spark.session import session
+from plainfuse.commands.cli import main
+from plainfuse.spark.deploy.session import session
 
+# The expected figures are those of float32, on any processor. One test compares bfloat16 with it.
+os.environ["PLAINFUSE_PRECISION"] = "float32"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -2,7 +2,7 @@ import subprocess
 from pathlib import Path
 
 from docs.reference import pages
-from plainfuse.cli import JOBS
+from plainfuse.commands.cli import JOBS
 
 ROOT = Path(__file__).parents[1]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from plainfuse import InputError, Settings
-from plainfuse.cli import build_parser, main
+from plainfuse.commands.cli import build_parser, main
 from plainfuse.commands.options import settings_from
 from plainfuse.commands.submit import split_arguments
 

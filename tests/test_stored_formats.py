@@ -9,14 +9,14 @@ import pytest
 from deltalake import DeltaTable, QueryBuilder
 
 import plainfuse
-from plainfuse.documents.salience import load_salience
-from plainfuse.features.ngram_model import load_ngrams
-from plainfuse.neural.character_lm import character_model
-from plainfuse.neural.siamese import siamese
+from plainfuse.backends.keras.character_lm import character_model
+from plainfuse.backends.keras.siamese import siamese
+from plainfuse.models.adapter import check_base, load_adapter
+from plainfuse.pipeline.documents.salience import load_salience
 from plainfuse.pipeline.flow import simplify_text
-from plainfuse.rewriting.adapter import check_base, load_adapter
-from plainfuse.spark.schemas import SIMPLIFICATIONS
-from plainfuse.spark.store import Store
+from plainfuse.spark.tables.schemas import SIMPLIFICATIONS
+from plainfuse.spark.tables.store import Store
+from plainfuse.text.ngram_model import load_ngrams
 
 PAYMENT, FERRY = "Payment commences on 5 June.", "The ferry departs hourly."
 

@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 import plainfuse
-from plainfuse.cli import JOBS, build_parser
-from plainfuse.features.describe import RANKING_FEATURES
+from plainfuse.commands.cli import JOBS, build_parser
+from plainfuse.ranking.features.describe import RANKING_FEATURES
 from plainfuse.settings import declared
-from plainfuse.spark.schemas import TABLES
+from plainfuse.spark.tables.schemas import TABLES
 
 
 def surface():
@@ -37,6 +37,6 @@ def test_the_public_surface_is_the_promised_one():
 
 
 def test_help_loads_no_heavy_library():
-    script = "import sys; from plainfuse.cli import build_parser; build_parser(); print(*sys.modules)"
+    script = "import sys; from plainfuse.commands.cli import build_parser; build_parser(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "argparse" in loaded and not {"pyspark", "numpy", "spacy", "keras", "openpyxl"}.intersection(loaded)

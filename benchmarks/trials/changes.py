@@ -7,7 +7,7 @@ from pyspark.sql import functions as F
 import plainfuse
 from benchmarks.trials.files import live_files
 from benchmarks.trials.harness import distinct_sentences
-from plainfuse.spark.session import session
+from plainfuse.spark.deploy.session import session
 
 
 def main(data: Path, scratch: Path) -> None:

@@ -6,8 +6,8 @@ from pyspark.sql import SparkSession
 
 import plainfuse
 from benchmarks.trials.harness import EXAMPLE, confs, example_results, free_port, server
-from plainfuse.spark.session import DELTA
-from plainfuse.spark.submission import submit_command
+from plainfuse.spark.deploy.session import DELTA
+from plainfuse.spark.deploy.submission import submit_command
 
 
 def main(data: Path, scratch: Path) -> None:

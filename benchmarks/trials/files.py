@@ -6,7 +6,7 @@ from deltalake import DeltaTable
 
 import plainfuse
 from benchmarks.trials.harness import distinct_sentences
-from plainfuse.spark.session import session
+from plainfuse.spark.deploy.session import session
 
 TABLES = ("simplifications", "candidates", "runs")
 

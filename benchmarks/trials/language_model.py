@@ -16,7 +16,7 @@ from plainfuse.settings import Settings
 
 def main(data: Path, scratch: Path) -> None:
     os.environ["OMP_NUM_THREADS"] = "1"
-    from plainfuse.neural.language_model import language_model
+    from plainfuse.backends.keras.language_model import language_model
 
     settings = Settings(candidates="rewrites,grammar,fusion")
     works = (shortlist(propose(Work(item.source, item.rewrites), settings), settings) for item in fifty(data))

@@ -12,7 +12,7 @@ from benchmarks.quality import results
 from benchmarks.speed import worker_peak
 from benchmarks.trials.harness import distinct_sentences, write_csv
 from benchmarks.workers import each
-from plainfuse.spark.session import session
+from plainfuse.spark.deploy.session import session
 
 FAST = plainfuse.Settings(profile="fast")
 

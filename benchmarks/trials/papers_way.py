@@ -11,9 +11,9 @@ from benchmarks.corpora import Item
 from benchmarks.quality import results
 from benchmarks.trials.harness import fifty
 from benchmarks.workers import each
-from plainfuse.features.neural import neural_features
-from plainfuse.fusion.merge import by_word_and_tag
-from plainfuse.fusion.word_graph import END, START, word_graph
+from plainfuse.proposers.fusion.merge import by_word_and_tag
+from plainfuse.proposers.fusion.word_graph import END, START, word_graph
+from plainfuse.ranking.features.neural import neural_features
 from plainfuse.settings import Settings
 from plainfuse.text.parser import parse
 

@@ -11,7 +11,7 @@ from deltalake import DeltaTable
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.trials.harness import free_port, server
-from plainfuse.cli import main as plainfuse
+from plainfuse.commands.cli import main as plainfuse
 
 TEXTS = ['R&D says "x < 5" ${y} 😀', "=1+1", "Staff utilise ${source} <b>tools</b> & ${text} daily."]
 SITE = """

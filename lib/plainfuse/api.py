@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, overload
 
 from plainfuse.errors import InputError
-from plainfuse.scope import Scope
 from plainfuse.settings import Settings
+from plainfuse.spark.jobs.scope import Scope
 
 
 @overload
@@ -22,7 +22,7 @@ def simplify(
 
     `rewrites` are those of the text; for a list of texts, one list for each. `settings` has one dial level.
     """
-    from plainfuse.pipeline.flow import simplify_text
+    from plainfuse.pipeline.flow import simplify_texts, with_rewrites
     from plainfuse.pipeline.needs import check_models
 
     settings = settings or Settings()
@@ -34,10 +34,8 @@ def simplify(
     if len(groups) != len(text) or any(isinstance(group, str) for group in groups):
         raise InputError(f"for {len(text)} texts, give {len(text)} lists of rewrites, one for each")
     check_models(settings)
-    return [
-        simplify_text(source, group, settings).results[0].simplification
-        for source, group in zip(text, groups, strict=True)
-    ]
+    texts = list(map(with_rewrites, text, groups))
+    return [each.results[0].simplification for each in simplify_texts(texts, settings)]
 
 
 def run(
@@ -59,8 +57,8 @@ def run(
 
     `input` is a path, a table's name or a DataFrame. The other arguments are the command's options.
     """
-    from plainfuse.input_spec import InputSpec
-    from plainfuse.spark.job import simplify_job
+    from plainfuse.files.input_spec import InputSpec
+    from plainfuse.spark.jobs.incremental import simplify_job
 
     mapped = {role: (names,) if isinstance(names, str) else tuple(names) for role, names in (columns or {}).items()}
     spec = InputSpec(input, mapped, (keep,) if isinstance(keep, str) else tuple(keep), format, encoding)

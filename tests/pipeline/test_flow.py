@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 import sys
@@ -8,11 +7,14 @@ import pytest
 import plainfuse
 from plainfuse import InputError, Settings
 from plainfuse.models.resolver import pretrained_folder
-from plainfuse.pipeline.flow import simplify_text
+from plainfuse.pipeline import needs
+from plainfuse.pipeline.failures import carefully
+from plainfuse.pipeline.flow import simplify_text, simplify_texts, with_rewrites
 from plainfuse.pipeline.needs import check_models, signature
-from plainfuse.pipeline.records import Work
+from plainfuse.pipeline.records import Passage, Text, whole
+from plainfuse.proposers.protocol import Rewrite
 from plainfuse.ranking.ranker import Ranker
-from plainfuse.spark.steps import _advance
+from plainfuse.settings import Fusion
 
 SOURCE = "The physician examined the infant prior to the commencement of the procedure."
 REWRITES = [
@@ -69,7 +71,7 @@ def test_text_past_a_limit_is_refused(fast):
 
 def test_the_papers_similarity_filter_stops_fusions_that_stray():
     work = simplify_text(SOURCE, REWRITES, Settings(fusion={"similarity_filter": "similarity"}))
-    stopped = {each.text: each.stopped.code for each in work.passages[0].candidates if each.stopped}
+    stopped = {each.text: each.stopped.kind for each in work.passages[0].candidates if each.stopped}
     assert stopped["The doctor examined the baby before the start of the procedure."] == "dissimilar"
 
 
@@ -86,8 +88,44 @@ def test_only_the_features_that_a_ranker_names_are_computed(tmp_path):
     assert set(work.passages[0].winner("0.50").features) == {"consensus"}
 
 
-def test_a_row_that_raises_carries_its_error_and_stops_no_other(fast):
-    def broken(work: Work, settings):
-        return 1 / 0
+def test_a_passage_that_raises_carries_its_error_and_stops_no_other(fast):
+    def step(passages, settings):
+        return [Passage((whole(str(6 // int(each.source)), "source"),)) for each in passages]
 
-    assert json.loads(_advance('{"source": "a"}', [broken], fast))["error"].startswith("broken: ZeroDivisionError")
+    done = carefully(step, [Passage((whole(text, "source"),)) for text in "1203"], fast)
+    assert [each.error or each.source for each in done] == [
+        "6",
+        "3",
+        "step: ZeroDivisionError: integer division or modulo by zero",
+        "2",
+    ]
+
+
+def test_a_fault_that_every_passage_would_meet_fails_the_run(fast):
+    def step(passages, settings):
+        raise plainfuse.ModelError("no model")
+
+    with pytest.raises(plainfuse.ModelError):
+        carefully(step, [Passage((whole("a", "source"),))], fast)
+
+
+def test_a_batch_gives_what_each_text_gives_alone(fast):
+    texts = [with_rewrites(SOURCE, REWRITES), Text(f"{SOURCE} It rained."), Text(f"# A\n\n{SOURCE}", is_document=True)]
+    assert simplify_texts(texts, fast) == [simplify_texts([text], fast)[0] for text in texts]
+
+
+def test_a_candidate_keeps_its_author_and_a_fusion_names_its_parents(fast):
+    rewrites = tuple(map(Rewrite, REWRITES, ["Ann", "Bo", "Cy"]))
+    (done,) = simplify_texts([Text(SOURCE, rewrites)], fast)
+    authors = {each.text: each.author for each in done.passages[0].candidates}
+    assert [authors[text] for text in (SOURCE, *REWRITES)] == [None, "Ann", "Bo", "Cy"]
+    assert done.results[0].author == "Bo + grammar"
+
+
+def test_the_signature_covers_the_word_lists_and_the_defaults(fast, monkeypatch):
+    before = signature(fast)
+    monkeypatch.setattr(Fusion.model_fields["paths"], "default", 9)
+    assert signature(Settings(profile="fast", fusion={"paths": 9})) != before
+    monkeypatch.setattr(needs, "_WITH_WORD_LISTS", ("plainfuse.text",))
+    monkeypatch.setattr(needs, "word_lists_hash", needs.word_lists_hash.__wrapped__)
+    assert signature(fast) != before

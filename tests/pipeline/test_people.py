@@ -1,16 +1,22 @@
 import pytest
 
 from plainfuse import Settings
-from plainfuse.pipeline.flow import through_the_steps
-from plainfuse.pipeline.records import Rated, Work
+from plainfuse.pipeline.cut import cut
+from plainfuse.pipeline.flow import simplify_texts
+from plainfuse.pipeline.records import Rated, Text
+from plainfuse.proposers.protocol import Rewrite
 
 SOURCE = "The committee purchased 40 boats."
 BOUGHT, GOT, WRONG = "The committee bought 40 boats.", "The committee got 40 boats.", "The committee bought 50 boats."
 
 
+def through_the_steps(text, settings):
+    return simplify_texts([text], settings)[0]
+
+
 def results(*ratings, **more):
     rated = tuple(Rated(SOURCE, text, "fusion", adequacy, simplicity) for text, adequacy, simplicity in ratings)
-    work = Work(SOURCE, (BOUGHT,), rated, **more)
+    work = Text(SOURCE, (Rewrite(BOUGHT),), rated, **more)
     return through_the_steps(work, Settings(profile="fast", simplicity=[0, 0.5])).results
 
 
@@ -34,13 +40,12 @@ def test_approved_text_wins_at_every_level_with_a_warning():
 
 
 def test_a_rated_rewrite_that_is_no_longer_given_stays_out(fast):
-    work = Work(SOURCE, (BOUGHT,), (Rated(SOURCE, GOT, "rewrite", 5, 2),))
+    work = Text(SOURCE, (Rewrite(BOUGHT),), (Rated(SOURCE, GOT, "rewrite", 5, 2),))
     assert through_the_steps(work, fast).results[0].simplification == BOUGHT
 
 
 def test_an_imported_rewrite_of_a_text_too_long_to_fuse_is_stopped():
-    work = through_the_steps(
-        Work(f"{SOURCE} {SOURCE}", (GOT,)), Settings(profile="fast", limits={"fused_characters": 40})
-    )
-    assert len(work.passages) == 2
-    assert [each.stopped.code for each in work.passages[0].candidates if each.text == GOT] == ["too_long"]
+    settings = Settings(profile="fast", limits={"fused_characters": 40})
+    passages = cut(Text(f"{SOURCE} {SOURCE}", (Rewrite(GOT),)), settings)
+    assert len(passages) == 2
+    assert [each.stopped.kind for each in passages[0].candidates if each.text == GOT] == ["too_long"]

@@ -1,10 +1,10 @@
 import pytest
 
 from plainfuse import InputError, Settings, simplify
-from plainfuse.fusion.aligner import train_aligner
-from plainfuse.fusion.fuse import fuse
 from plainfuse.models.resolver import NLTK_DATA, cache_folder
 from plainfuse.pipeline.flow import simplify_text
+from plainfuse.proposers.fusion.aligner import train_aligner
+from plainfuse.proposers.fusion.fuse import fuse
 from plainfuse.settings import with_changes
 from plainfuse.text.nltk_tagger import tag
 from plainfuse.text.parser import parse
@@ -42,7 +42,7 @@ def test_nltk_splits_and_tags_and_the_text_can_be_put_together_again():
 def test_thesis_has_the_papers_features_and_filter_and_no_guard():
     candidates = simplify_text(SOURCE, REWRITES, Settings(profile="thesis")).passages[0].candidates
     assert {each.origin for each in candidates} == {"source", "rewrite", "fusion"}
-    assert {each.stopped.code for each in candidates if each.stopped} == {"dissimilar"}
+    assert {each.stopped.kind for each in candidates if each.stopped} == {"dissimilar"}
     (changed_number,) = [each for each in candidates if each.text == REWRITES[0]]
     assert changed_number.ranks and len(changed_number.features) == 7
     bar = sum(each.features["siamese"] for each in candidates if each.origin == "rewrite") / 2
@@ -66,4 +66,4 @@ def test_alignment_keeps_apart_words_that_stand_for_nothing_in_the_source():
 @needs_nltk
 def test_the_filter_holds_for_a_ranker_with_no_cheap_feature():
     work = simplify_text(SOURCE, REWRITES, Settings(profile="thesis", models={"ranker": "ranker-lm"}))
-    assert "dissimilar" in {each.stopped.code for each in work.passages[0].candidates if each.stopped}
+    assert "dissimilar" in {each.stopped.kind for each in work.passages[0].candidates if each.stopped}

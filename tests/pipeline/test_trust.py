@@ -7,7 +7,7 @@ import pytest
 
 import plainfuse
 from plainfuse import Settings
-from plainfuse.cli import main
+from plainfuse.commands.cli import main
 from plainfuse.pipeline.flow import simplify_text
 
 TRAPS = [json.loads(line) for line in (Path(__file__).parents[1] / "data/meaning_traps.jsonl").read_text().splitlines()]
@@ -43,7 +43,7 @@ def test_fusion_repairs_what_no_writer_got_right(fast):
 def test_junk_never_enters_the_graph(fast):
     source, spam = "The ferry departs hourly.", "Click here: the ferry departs hourly."
     candidates = simplify_text(source, [spam, "The ferry leaves hourly."], fast).passages[0].candidates
-    assert [each.stopped.code for each in candidates if "Click" in each.text] == ["junk"]
+    assert [each.stopped.kind for each in candidates if "Click" in each.text] == ["junk"]
 
 
 def test_a_heading_is_left_with_its_reason(fast):
@@ -59,7 +59,7 @@ def test_entailment_stops_what_the_rules_cannot_see():
     (_, candidate) = (
         simplify_text(source, [rewrite], Settings(candidates="rewrites", simplicity=1)).passages[0].candidates
     )
-    assert candidate.stopped.code == "entailment"
+    assert candidate.stopped.kind == "entailment"
 
 
 @pytest.mark.parametrize("profile", ["fast", "best"])

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from plainfuse.features.agreement import Ballot, Edits
 from plainfuse.ranking.fit import accuracy, fit
 from plainfuse.ranking.pairs import Rating, pairs, utility
 from plainfuse.ranking.ranker import Ranker
+from plainfuse.text.agreement import Ballot, Edits
 
 
 def test_utility_is_the_weighted_geometric_mean():

@@ -9,7 +9,7 @@ from deltalake import DeltaTable
 
 import plainfuse
 from plainfuse import Settings
-from plainfuse.spark import submission
+from plainfuse.spark.deploy import submission
 
 ROOT = Path(__file__).parents[2]
 
@@ -19,7 +19,7 @@ import json, os, sys
 
 def watch(event, arguments):
     opened = str(arguments[0]) if event == "open" else ""
-    if opened.endswith("tagger/model") or (event == "import" and arguments[0] == "plainfuse.neural.runtime"):
+    if opened.endswith("tagger/model") or (event == "import" and arguments[0] == "plainfuse.backends.keras.runtime"):
         note = [os.getpid(), opened or "keras", sys.modules["plainfuse"].__file__, os.getenv("CUDA_VISIBLE_DEVICES")]
         print(json.dumps(note), file=open({log!r}, "a"), flush=True)
 

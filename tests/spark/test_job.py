@@ -8,9 +8,9 @@ from deltalake import DeltaTable
 
 import plainfuse
 from plainfuse import Settings
-from plainfuse.spark import publish
-from plainfuse.spark.schemas import SIMPLIFICATIONS
-from plainfuse.spark.store import Store
+from plainfuse.spark.jobs import publish, steps
+from plainfuse.spark.tables.schemas import SIMPLIFICATIONS
+from plainfuse.spark.tables.store import Store
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "notices.csv"
 HEADER, *NOTICES = csv.reader(EXAMPLE.read_text(encoding="utf-8").splitlines())
@@ -18,8 +18,11 @@ COLUMNS = ", ".join(f"{name} string" for name in HEADER)
 
 
 def lasting(rows):
-    """Rows in a fixed order, without what differs from run to run."""
-    kept = [{name: value for name, value in row.items() if name not in ("run_id", "processed_at")} for row in rows]
+    """Rows in a fixed order, without what differs from run to run or with the order of the columns."""
+    kept = [
+        {name: value for name, value in row.items() if name not in ("run_id", "processed_at", "author", "result_key")}
+        for row in rows
+    ]
     return sorted(kept, key=lambda row: (row["id"], row.get("simplicity"), row.get("text_hash")))
 
 
@@ -39,6 +42,10 @@ def test_candidates_hold_the_winner_and_its_runners_up(first, table):
     ranked = {row["ranks"].get("0.50"): row for row in table(first, "candidates") if row["id"] == "bins-1"}
     (result,) = [row for row in table(first, "simplifications") if row["id"] == "bins-1"]
     assert (ranked[1]["text"], ranked[1]["scores"]["0.50"]) == (result["simplification"], result["score"])
+    assert {row["author"] for row in table(first, "candidates") if row["origin"] == "rewrite"} >= {
+        "rewrite_1",
+        "rewrite_2",
+    }
     assert len({ranked[rank]["text"] for rank in range(1, 6)}) == 5
     assert all("".join(span.text for span in row["spans"]) == row["text"] for row in ranked.values())
 
@@ -94,14 +101,18 @@ def test_a_changing_corpus(spark, table, tmp_path):
     assert run([("a", "Uno."), ("b", " "), ("c", "Three."), ("d", "Go."), ("e", "Go.")], [0]) == [5, 1, 3, 1]
     assert [row["id"] for row in table(tmp_path, "rejects")] == ["b"]
     results = lasting(table(tmp_path, "simplifications"))
-    assert [(row["id"], row["simplicity"], row["source"]) for row in results[:3]] == [
+    assert [(row["id"], row["simplicity"], row["source"]) for row in results[:5]] == [
         ("a", 0, "Uno."),
         ("a", 1, "One."),
+        ("b", 0, "Two."),  # rejected now, so it keeps what it had
+        ("b", 1, "Two."),
         ("c", 0, "Three."),
     ]
     assert {row["due"] for row in results} == {day}
     candidates = table(tmp_path, "candidates")
-    assert {(row["id"], row["result_key"]) for row in candidates} == {(row["id"], row["result_key"]) for row in results}
+    assert {(row["id"], row["result_key"]) for row in candidates} == {
+        (row["id"], row["result_key"]) for row in table(tmp_path, "simplifications")
+    }
     assert "Go now." in [row["text"] for row in candidates]
 
 
@@ -120,3 +131,20 @@ def test_a_table_of_a_later_format_is_not_written_to(spark, tmp_path):
     spark.sql(f"ALTER TABLE {store.name('simplifications')} SET TBLPROPERTIES ('plainfuse.formatVersion' = '99')")
     with pytest.raises(plainfuse.InputError, match="upgrade plainfuse"):
         store.open([SIMPLIFICATIONS])
+
+
+def test_a_row_that_raises_keeps_its_result_and_is_tried_again(spark, table, tmp_path, fast, monkeypatch):
+    def run(first):
+        rows = spark.createDataFrame([("a", first), ("b", f"Not {first}")], "id string, source string")
+        done = plainfuse.run(spark, rows, tmp_path, settings=fast)
+        stored = {row["id"]: row["source"] for row in table(tmp_path, "simplifications")}
+        return done["rows_processed"], stored, [(row["id"], row["reason"]) for row in table(tmp_path, "rejects")]
+
+    def breaking(passages, settings):
+        return [passage for passage in passages if 1 / (passage.source != "Two.")]
+
+    run("One.")
+    with monkeypatch.context() as patch:
+        patch.setattr(steps, "STEPS", (breaking, *steps.STEPS))
+        assert run("Two.") == (1, {"a": "One.", "b": "Not Two."}, [("a", "error")])
+    assert run("Two.") == (1, {"a": "Two.", "b": "Not Two."}, [])

@@ -1,5 +1,6 @@
 """What a nightly run relies on. Each text here is too short to need much work."""
 
+import json
 import os
 import subprocess
 import sys
@@ -12,11 +13,11 @@ from deltalake import DeltaTable
 import plainfuse
 from plainfuse import BusyError, InputError, Settings
 from plainfuse.settings import Tables
-from plainfuse.spark import upkeep, writer_lock
-from plainfuse.spark.schemas import RUNS
-from plainfuse.spark.steps import _dealt
-from plainfuse.spark.store import Store
-from plainfuse.spark.writer_lock import sole_writer
+from plainfuse.spark.jobs.steps import dealt
+from plainfuse.spark.tables import upkeep, writer_lock
+from plainfuse.spark.tables.schemas import RUNS
+from plainfuse.spark.tables.store import Store
+from plainfuse.spark.tables.writer_lock import sole_writer
 
 
 @pytest.fixture
@@ -90,13 +91,13 @@ def test_small_files_do_not_pile_up(spark, tmp_path, monkeypatch):
     assert files == [1, 2, 1]
 
 
-def test_tasks_get_like_amounts_of_work(spark):
-    rows = [(str(size), "x" * size, [], None) for size in (90, 50, 40, 30, 20, 10)]
-    texts = spark.createDataFrame(rows, "result_key string, source string, rewrites array<string>, category string")
-    dealt = _dealt(texts.selectExpr("*", "category AS ratings", "category AS approved"), 2).selectExpr(
-        "spark_partition_id() AS task", "int(result_key) AS size"
+def test_a_documents_passages_spread_over_the_tasks_and_each_is_dealt_once(spark, fast):
+    text = " ".join(f"Go {number % 40} miles." for number in range(80))
+    rows = spark.createDataFrame(
+        [("a", json.dumps({"source": text, "is_document": True}))], "result_key string, text string"
     )
-    assert sorted(size for _, size in dealt.groupBy("task").sum("size").collect()) == [100, 140]
+    tasks = dealt(rows, 4, fast).selectExpr("spark_partition_id() AS task").groupBy("task").count()
+    assert [size for _, size in tasks.collect()] == [10] * 4
 
 
 @pytest.mark.parametrize("ways", [("_Files", "_Jobs"), ("_Jobs", "_Files")])

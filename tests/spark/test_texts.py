@@ -5,9 +5,9 @@ import json
 import pytest
 
 from plainfuse import InputError
-from plainfuse.input_spec import InputSpec
+from plainfuse.files.input_spec import InputSpec
 from plainfuse.settings import Limits
-from plainfuse.spark.texts import read_texts
+from plainfuse.spark.io.texts import read_texts
 
 EXPECTED = [("1", "It commenced.", ["It began.", "It started."]), ("2", "Café, shut.", [])]
 RECORDS = [{"ID": int(id), "Source": source, "rewrites": rewrites} for id, source, rewrites in EXPECTED]

@@ -6,8 +6,8 @@ from nltk.lm import KneserNeyInterpolated
 from nltk.util import everygrams
 
 import plainfuse
-from plainfuse.features.ngram_model import load_ngrams, padded
 from plainfuse.ranking.ranker import load_ranker
+from plainfuse.text.ngram_model import load_ngrams, padded
 from plainfuse.text.tokens import terms
 
 TEXT = ["The cat sat on the mat.", "The dog sat on the rug.", "A cat ran to the dog.", "The cat sat down."]

@@ -33,11 +33,11 @@ def main(args: argparse.Namespace) -> None:
     if sheet.exists():
         raise InputError(f"{sheet} is there already, and may hold answers; give another folder with --to")
 
-    from plainfuse.crowd.review import write_review
-    from plainfuse.crowd.tasks import write_tasks
-    from plainfuse.spark.crowd import exporting
-    from plainfuse.spark.session import session
-    from plainfuse.spark.store import Store
+    from plainfuse.people.review import write_review
+    from plainfuse.people.tasks import write_tasks
+    from plainfuse.spark.deploy.session import session
+    from plainfuse.spark.jobs import asking as exporting
+    from plainfuse.spark.tables.store import Store
 
     store, spec = Store(session(), args.output), options.input_spec(args)
     if args.task == "review":

@@ -18,11 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     spec, settings = options.input_spec(args), options.settings_from(args)
 
-    from plainfuse.crowd.answers import gather
-    from plainfuse.pipeline.people import warning
-    from plainfuse.spark.crowd.importing import read_answers, store_answers
-    from plainfuse.spark.session import session
-    from plainfuse.spark.store import Store
+    from plainfuse.people.answers import gather
+    from plainfuse.pipeline.people import warnings
+    from plainfuse.spark.deploy.session import session
+    from plainfuse.spark.jobs.answering import read_answers, store_answers
+    from plainfuse.spark.tables.store import Store
 
     store = Store(session(), args.output)
     rows = read_answers(store, spec)
@@ -36,6 +36,6 @@ def main(args: argparse.Namespace) -> None:
             f"Flagged: {rater['rater']} is far from every other rater on {rater['lone']} of {rater['compared']} texts"
         )
     for id, approval in islice(((id, row) for id, row in answers.approvals.items() if row), _CHECKED):
-        if says := warning(approval["source"].strip(), approval["text"], settings):
+        if says := "; ".join(map(str, warnings(approval["source"].strip(), approval["text"], settings))):
             print(f"Warning: {id} is approved, though the guards object ({says})")
     print("The next `simplify` with this --output uses them.")

@@ -31,10 +31,10 @@ def main(args: argparse.Namespace) -> None:
         raise InputError("give --references or --ratings, not both")
 
     from plainfuse.evaluation import tables
-    from plainfuse.input_spec import InputSpec
-    from plainfuse.spark import evaluation
-    from plainfuse.spark.ratings import read_ratings
-    from plainfuse.spark.session import session
+    from plainfuse.files.input_spec import InputSpec
+    from plainfuse.spark.deploy.session import session
+    from plainfuse.spark.io.ratings import read_ratings
+    from plainfuse.spark.jobs import evaluation
 
     rows, *others = (
         evaluation.from_lines(session(), args.sources, each, args.references)

@@ -25,10 +25,10 @@ def main(args: argparse.Namespace) -> None:
 
     from rich.console import Console
 
-    from plainfuse.explanation.account import account
-    from plainfuse.explanation.picture import graph_picture
     from plainfuse.pipeline.flow import simplify_text
     from plainfuse.pipeline.needs import check_models
+    from plainfuse.reports.account import account
+    from plainfuse.reports.picture import graph_picture
 
     check_models(settings)
     work = simplify_text(args.source, args.rewrite, settings)

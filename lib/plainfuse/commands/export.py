@@ -6,7 +6,7 @@ from pathlib import Path
 from plainfuse.commands import options
 from plainfuse.errors import InputError
 from plainfuse.settings import Settings
-from plainfuse.spark.schemas import TABLES
+from plainfuse.spark.tables.schemas import TABLES
 
 _ENDINGS = (".csv", ".jsonl", ".xlsx")
 
@@ -30,9 +30,9 @@ def main(args: argparse.Namespace) -> None:
 
     from plainfuse.files import sheets, writing
     from plainfuse.files.documents import write_document
-    from plainfuse.spark.export import chosen_rows, streamed
-    from plainfuse.spark.session import session
-    from plainfuse.spark.store import Store
+    from plainfuse.spark.deploy.session import session
+    from plainfuse.spark.jobs.export import chosen_rows, streamed
+    from plainfuse.spark.tables.store import Store
 
     rows = chosen_rows(Store(session(), args.output), "documents" if is_folder else args.table, levels)
     if ending == ".xlsx" and "grade_reached" in rows.columns:

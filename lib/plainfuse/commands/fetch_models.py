@@ -13,7 +13,7 @@ def main(args: argparse.Namespace) -> None:
     settings = options.settings_from(args)
 
     from plainfuse.pipeline.needs import check_models
-    from plainfuse.spark.session import delta_jars
+    from plainfuse.spark.deploy.session import delta_jars
 
     for role, content in check_models(settings).items():
         print(f"{role}: {content}")

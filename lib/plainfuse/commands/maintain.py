@@ -13,9 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     settings = options.settings_from(args)
 
-    from plainfuse.spark.session import session
-    from plainfuse.spark.store import Store
-    from plainfuse.spark.upkeep import maintain
+    from plainfuse.spark.deploy.session import session
+    from plainfuse.spark.tables.store import Store
+    from plainfuse.spark.tables.upkeep import maintain
 
     for line in maintain(Store(session(), args.output), settings):
         print(line, flush=True)

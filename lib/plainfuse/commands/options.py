@@ -8,7 +8,7 @@ from typing import Any
 
 from plainfuse.errors import InputError
 from plainfuse.files.glossary import read_glossary
-from plainfuse.input_spec import FORMATS, InputSpec
+from plainfuse.files.input_spec import FORMATS, InputSpec
 from plainfuse.settings import Settings, declared, with_changes
 
 _SHORTCUTS = ("simplicity", "profile", "candidates")

@@ -19,10 +19,10 @@ def main(args: argparse.Namespace) -> None:
     if args.samples > _MOST:
         raise InputError(f"a page holds at most {_MOST:,} samples; `export` writes all the results")
 
-    from plainfuse.reporting.page import page
-    from plainfuse.spark.report import gather
-    from plainfuse.spark.session import session
-    from plainfuse.spark.store import Store
+    from plainfuse.reports.page import page
+    from plainfuse.spark.deploy.session import session
+    from plainfuse.spark.jobs.report import gather
+    from plainfuse.spark.tables.store import Store
 
     report = gather(Store(session(), args.output), args.run, args.samples)
     file = options.output_file(

@@ -4,8 +4,8 @@ import argparse
 import logging
 
 from plainfuse.commands import options
-from plainfuse.scope import Scope
 from plainfuse.settings import Settings
+from plainfuse.spark.jobs.scope import Scope
 
 
 def add_arguments(parser: argparse.ArgumentParser, what: str = "`source`, and optionally `id` and rewrites") -> None:
@@ -29,10 +29,10 @@ def run(args: argparse.Namespace, settings: Settings, results: str) -> None:
     spec = options.input_spec(args)
     scope = Scope(args.dry_run, args.limit, args.max_minutes, args.remove_missing)
 
-    from plainfuse.spark.job import simplify_job
-    from plainfuse.spark.kinds import KINDS
-    from plainfuse.spark.session import session
-    from plainfuse.spark.summary import summary
+    from plainfuse.spark.deploy.session import session
+    from plainfuse.spark.jobs.incremental import simplify_job
+    from plainfuse.spark.jobs.summary import summary
+    from plainfuse.spark.tables.kinds import KINDS
 
     logging.getLogger("plainfuse").info("Starting Spark")
     spark = session()

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from plainfuse import cli
+from plainfuse.commands import cli
 from plainfuse.commands.options import settings_from
 from plainfuse.errors import InputError
 from plainfuse.settings import Settings
@@ -31,7 +31,7 @@ def submit(jobs_folder: str, arguments: Sequence[str]) -> None:
     args = cli.build_parser().parse_args(job)
     settings = settings_from(args) if "set" in args else Settings(profile="fast")
 
-    from plainfuse.spark.submission import submit_command
+    from plainfuse.spark.deploy.submission import submit_command
 
     command = [*submit_command(options, settings), f"{jobs_folder}/{job[0].replace('-', '_')}.py", *job[1:]]
     os.execv(command[0], command)

@@ -14,8 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     spec, output = options.input_spec(args), options.output_file(args.output)
 
-    from plainfuse.fusion.aligner import train_aligner
-    from plainfuse.spark.session import session
+    from plainfuse.proposers.fusion.aligner import train_aligner
+    from plainfuse.spark.deploy.session import session
     from plainfuse.spark.training.pairs import read_pairs, sampled_sentences
 
     pairs = sampled_sentences(read_pairs(session(), spec), args.max_pairs)

@@ -20,8 +20,8 @@ def main(args: argparse.Namespace) -> None:
     spec, settings, output = options.input_spec(args), options.settings_from(args), options.output_file(args.output)
     phrases = read_glossary(args.phrases, args.encoding)[1] if args.phrases else {}
 
-    from plainfuse.grammar.rules import as_table
-    from plainfuse.spark.session import session
+    from plainfuse.proposers.grammar.rules import as_table
+    from plainfuse.spark.deploy.session import session
     from plainfuse.spark.training.grammar import train_grammar
     from plainfuse.spark.training.pairs import read_histories, read_pairs
 

@@ -16,14 +16,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     spec, output = options.input_spec(args), options.output_file(args.output)
 
-    from plainfuse.spark.session import session
+    from plainfuse.spark.deploy.session import session
     from plainfuse.spark.training.sentences import read_sentences, sampled
 
     lines = sampled(read_sentences(session(), spec), args.max_sentences, _LONGEST)
     print(f"Training on {len(lines):,} sentences.", flush=True)
 
-    from plainfuse.neural.character_lm_training import train_character_model
-    from plainfuse.neural.training import resumable
+    from plainfuse.backends.keras.character_lm_training import train_character_model
+    from plainfuse.backends.keras.training import resumable
 
     with resumable(output, lines, args.size, args.epochs) as progress:
         output.write_bytes(train_character_model(lines, args.size, args.epochs, progress).to_bytes())

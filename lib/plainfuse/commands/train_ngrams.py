@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     spec, output = options.input_spec(args), options.output_file(args.output)
 
-    from plainfuse.spark.session import session
+    from plainfuse.spark.deploy.session import session
     from plainfuse.spark.training.ngrams import train_ngrams
 
     model = train_ngrams(session(), spec, args.min_count, args.max_ngrams)

@@ -30,12 +30,12 @@ def main(args: argparse.Namespace) -> None:
     number = max(_kept(args.output), default=0) + 1
     output = options.output_file(f"{args.output}/ranker-{number}.json" if is_folder else args.output)
 
-    from plainfuse.features.describe import PROFILE_FEATURES, RANKING_FEATURES, models_behind
+    from plainfuse.ranking.features.describe import PROFILE_FEATURES, RANKING_FEATURES, models_behind
     from plainfuse.ranking.fit import fit
     from plainfuse.ranking.ranker import load_ranker
     from plainfuse.ranking.study import correlations, unseen_accuracy
-    from plainfuse.spark.ratings import read_ratings
-    from plainfuse.spark.session import session
+    from plainfuse.spark.deploy.session import session
+    from plainfuse.spark.io.ratings import read_ratings
     from plainfuse.spark.training.ranker import data_version, sampled
 
     names = list(dict.fromkeys(re.findall(r"[^\s,]+", ",".join(args.features)))) or PROFILE_FEATURES[settings.profile]

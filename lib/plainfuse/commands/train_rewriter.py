@@ -17,8 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     spec, settings, output = options.input_spec(args), options.settings_from(args), options.output_file(args.output)
 
-    from plainfuse.rewriting.adapter import check_base, load_adapter
-    from plainfuse.spark.session import session
+    from plainfuse.models.adapter import check_base, load_adapter
+    from plainfuse.spark.deploy.session import session
     from plainfuse.spark.training.pairs import read_pairs
     from plainfuse.spark.training.rewriter import faithful_pairs
 
@@ -28,10 +28,11 @@ def main(args: argparse.Namespace) -> None:
     pairs = faithful_pairs(read_pairs(session(), spec), settings, args.max_pairs)
     print(f"Training on {len(pairs):,} pairs that the guards pass.", flush=True)
 
-    from plainfuse.neural.adapter_training import train_adapter
-    from plainfuse.neural.training import resumable
+    from plainfuse.backends.keras.training import resumable
+    from plainfuse.backends.keras.writer_training import train_adapter
+    from plainfuse.proposers.builtin.writing import taught
 
     start = load_adapter(args.start_from) if args.start_from else None
     with resumable(output, pairs, base, args.epochs, args.start_from) as progress:
-        output.write_bytes(train_adapter(pairs, base, args.epochs, start, progress).to_bytes())
+        output.write_bytes(train_adapter(taught(pairs, base), base, args.epochs, start, progress).to_bytes())
     print(f"Use it with --set models.rewriter={output} --set models.rewriter_base={base}")

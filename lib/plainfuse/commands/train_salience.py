@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     spec, settings, output = options.input_spec(args), options.settings_from(args), options.output_file(args.output)
 
-    from plainfuse.spark.session import session
+    from plainfuse.spark.deploy.session import session
     from plainfuse.spark.training.pairs import read_pairs
     from plainfuse.spark.training.salience import train_salience
 

@@ -15,14 +15,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     spec, settings, output = options.input_spec(args), options.settings_from(args), options.output_file(args.output)
 
-    from plainfuse.spark.session import session
+    from plainfuse.spark.deploy.session import session
     from plainfuse.spark.training.relatedness import read_related
 
     pairs, base = read_related(session(), spec, args.max_pairs), settings.models.similarity
     print(f"Training on {len(pairs):,} pairs, with word vectors from {base}.", flush=True)
 
-    from plainfuse.neural.siamese_training import train_siamese
-    from plainfuse.neural.training import resumable
+    from plainfuse.backends.keras.siamese_training import train_siamese
+    from plainfuse.backends.keras.training import resumable
 
     with resumable(output, pairs, base, args.size, args.epochs) as progress:
         output.write_bytes(train_siamese(pairs, base, args.size, args.epochs, progress).to_bytes())

@@ -10,14 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
-ORDERS = (1, 2, 3, 4)
+from plainfuse.text.tokens import ORDERS, ngrams
+
 Counts = NDArray[np.float64]  # operation (add, keep, delete) x order x (correct, in the output, in the references)
 
 _tokenise = Tokenizer13a()
-
-
-def ngrams(words: Sequence[str], order: int) -> Counter[tuple[str, ...]]:
-    return Counter(zip(*(words[shift:] for shift in range(order)), strict=False))
 
 
 def sari_counts(source: str, output: str, references: Sequence[str]) -> Counts:

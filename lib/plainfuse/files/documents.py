@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from plainfuse.errors import InputError
+from plainfuse.files.input_spec import FORMATS
 from plainfuse.files.writing import replacing
-from plainfuse.input_spec import FORMATS
 
 _NAME_BYTES = 200
 

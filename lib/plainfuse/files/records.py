@@ -11,7 +11,7 @@ from datetime import datetime, time
 from itertools import chain, islice
 
 from plainfuse.errors import InputError
-from plainfuse.input_spec import plain_name, plain_names
+from plainfuse.files.input_spec import plain_name, plain_names
 
 SEPARATORS = ("\t", ",", ";", "|")  # tab first: it wins for a file of one column, whose commas are then text
 HEADER_WITHIN = 30  # rows

@@ -17,6 +17,15 @@ BUNDLE = "PLAINFUSE_BUNDLE"  # the variable that names the folder of a models ar
 PARSER = "en_core_web_sm-3.8.0"
 NLTK_DATA = "nltk_data-2022.05.27"
 PRETRAINED_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+# The commit of each Hugging Face model that plainfuse names. Any other is taken at its main branch.
+REVISIONS = {
+    "cross-encoder/nli-MiniLM2-L6-H768": "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+    "cross-encoder/nli-deberta-v3-base": "6c749ce3425cd33b46d187e45b92bbf96ee12ec7",
+    "distilbert/distilgpt2": "2290a62682d06624634c1f46a6ad5be0f47f38aa",
+    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    "google/flan-t5-small": "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
 
 
 def cache_folder() -> Path:
@@ -72,8 +81,8 @@ def pretrained_folder(name: str) -> Path:
         return Path(name)
     try:
         for file in PRETRAINED_FILES:
-            cached = try_to_load_from_cache(name, file)
-            path = cached if isinstance(cached, str) else hf_hub_download(name, file)
+            cached = try_to_load_from_cache(name, file, revision=REVISIONS.get(name))
+            path = cached if isinstance(cached, str) else hf_hub_download(name, file, revision=REVISIONS.get(name))
     except Exception as error:
         raise ModelError(
             f"{name} is not a folder and cannot be downloaded from huggingface.co ({type(error).__name__}); "

@@ -1,112 +1,148 @@
-"""Step 3: add the neural features, rank the shortlist at each dial level, and choose."""
+"""Adds the neural features, ranks each shortlist at each dial level, and chooses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from plainfuse.features.neural import neural_features
-from plainfuse.guards.case import Reason
+from plainfuse.checks.finding import of_whole
 from plainfuse.pipeline.people import by_ratings
 from plainfuse.pipeline.rankers import SURPRISE, final_ranker, final_weights
-from plainfuse.pipeline.records import Candidate, Passage, Rated, Work
-from plainfuse.pipeline.results import assemble
+from plainfuse.pipeline.records import Candidate, Passage
+from plainfuse.proposers.builtin.writing import surprises
+from plainfuse.ranking.features.neural import neural_features
 from plainfuse.ranking.ranker import DIALS, score
-from plainfuse.rewriting import calls
 from plainfuse.settings import Settings
 
 
-def judge(work: Work, settings: Settings) -> Work:
-    if work.approved:
-        return work
-    passages = tuple(_judge(passage, settings) for passage in work.passages)
-    return replace(work, passages=passages, results=tuple(assemble(work.source, passages, settings.levels)))
-
-
-def _judge(passage: Passage, settings: Settings) -> Passage:
+def judge(passages: Sequence[Passage], settings: Settings) -> list[Passage]:
     levels = sorted({*settings.levels, *(f"{dial:.2f}" for dial in DIALS)})
-    source, *others = passage.candidates
-    if not any(candidate.shortlisted for candidate in others):
-        unopposed = replace(source, scores=dict.fromkeys(levels, 0.0), ranks=dict.fromkeys(levels, 1))
-        return replace(passage, candidates=(unopposed, *others))
-    if settings.fusion.similarity_filter != "off":
-        passage = _without_dissimilar(passage, settings.fusion.similarity_filter, settings)
-    candidates = _with_neural_features(passage, settings)
-    weights = {level: final_weights(float(level), passage.crowd, settings) for level in levels}
-    candidates = [_scored(each, candidates[0], weights) for each in candidates]
-    for level in settings.levels if settings.checks_entailment else ():
-        candidates = _entailment_checked(candidates, passage.ratings, level, settings)
-    orders = {level: _in_order(candidates, passage.ratings, level) for level in levels}
-    ranks = {level: {each.text: rank for rank, each in enumerate(order, start=1)} for level, order in orders.items()}
-    ranked = [
-        replace(each, ranks={level: found[each.text] for level, found in ranks.items() if each.text in found})
-        for each in candidates
-    ]
-    return replace(passage, candidates=tuple(ranked))
+    contested = {at: p for at, p in enumerate(passages) if any(each.shortlisted for each in p.candidates[1:])}
+    judged = list(contested.values())
+    if judged and settings.fusion.similarity_filter != "off":
+        judged = _without_dissimilar(judged, settings.fusion.similarity_filter, settings)
+    if judged:
+        judged = _with_features(judged, list(map(_finalists, judged)), final_ranker(settings).weights, settings)
+    if judged and settings.is_cautious:
+        judged = _with_surprises(judged, settings)
+    judged = [_scored(passage, levels, settings) for passage in judged]
+    if settings.checks_entailment:
+        judged = _entailment_checked(judged, settings)
+    ranked = {at: _ranked(passage, levels) for at, passage in zip(contested, judged, strict=True)}
+    return [ranked.get(at) or _unopposed(passage, levels) for at, passage in enumerate(passages)]
 
 
-def _with_neural_features(passage: Passage, settings: Settings) -> list[Candidate]:
-    names = final_ranker(settings).weights.keys() - passage.candidates[0].features.keys()
-    texts = [each.text for each in passage.candidates if each.shortlisted and not each.stopped]
-    found = dict(zip(texts, neural_features(passage.source, texts, names, settings.models), strict=True))
-    if settings.is_cautious:
-        others = [text for text in texts if text != passage.source]
-        surprises = dict(zip(others, calls.surprises(settings.models, passage.source, others), strict=True))
-        found = {text: features | {SURPRISE: surprises.get(text, 0.0)} for text, features in found.items()}
-    return [replace(each, features=each.features | found.get(each.text, {})) for each in passage.candidates]
-
-
-def _without_dissimilar(passage: Passage, measure: str, settings: Settings) -> Passage:
-    """The paper's second filter: a fusion must be as like the source as the average rewrite is."""
-    written = (each for each in passage.candidates if each.origin == "rewrite")
-    rewrites = [each.text for each in written if each.features or not each.stopped]  # junk has no features
-    texts = list(dict.fromkeys([*rewrites, *(each.text for each in passage.candidates if each.shortlisted)]))
-    found = dict(zip(texts, neural_features(passage.source, texts, [measure], settings.models), strict=True))
-    bar = fmean(found[text][measure] for text in rewrites) if rewrites else -1.0
-    reason = Reason("dissimilar", f"{measure} is below the rewrites' mean of {bar:.3f}")
-    measured = (replace(each, features=each.features | found.get(each.text, {})) for each in passage.candidates)
-    candidates = (
-        replace(each, stopped=reason) if each.origin == "fusion" and each.features.get(measure, bar) < bar else each
-        for each in measured
-    )
-    return replace(passage, candidates=tuple(candidates))
-
-
-def _scored(candidate: Candidate, source: Candidate, weights: Mapping[str, dict[str, float]]) -> Candidate:
-    """With its score at each level, if it has every feature."""
-    scores = {
-        level: score(each, candidate.features, source.features)
-        for level, each in weights.items()
-        if candidate.features.keys() >= each.keys()
+def _unopposed(passage: Passage, levels: Sequence[str]) -> Passage:
+    """The source wins, or else the text that was approved."""
+    order = passage.candidates[::-1] if passage.skipped == "approved" else passage.candidates[:1]
+    ranked = {
+        each.text: replace(each, scores=dict.fromkeys(levels, 0.0), ranks=dict.fromkeys(levels, rank))
+        for rank, each in enumerate(order, start=1)
     }
-    return replace(candidate, scores=scores)
+    return _with_changed(passage, ranked)
 
 
-def _in_order(candidates: Sequence[Candidate], ratings: Sequence[Rated], level: str) -> list[Candidate]:
-    standing = (each for each in candidates if each.scores and not each.stopped)
+def _with_changed(passage: Passage, changed: Mapping[str, Candidate]) -> Passage:
+    return replace(passage, candidates=tuple(changed.get(each.text, each) for each in passage.candidates))
+
+
+def _finalists(passage: Passage) -> list[Candidate]:
+    return [each for each in passage.candidates if each.shortlisted and not each.stopped]
+
+
+def _with_features(
+    passages: Sequence[Passage], wanted: Sequence[Sequence[Candidate]], names: Collection[str], settings: Settings
+) -> list[Passage]:
+    """These candidates of each passage get those of `names` that are neural, and that its source lacks."""
+    pairs = [(passage.source, each.text) for passage, some in zip(passages, wanted, strict=True) for each in some]
+    missing = [name for name in names if name not in passages[0].candidates[0].features]
+    found = iter(neural_features(pairs, missing, settings.models))
+    return [
+        _with_changed(passage, {each.text: replace(each, features=each.features | next(found)) for each in some})
+        for passage, some in zip(passages, wanted, strict=True)
+    ]
+
+
+def _with_surprises(passages: Sequence[Passage], settings: Settings) -> list[Passage]:
+    finalists = list(map(_finalists, passages))
+    found = surprises([(source.text, [each.text for each in others]) for source, *others in finalists], settings.models)
+    return [
+        _with_changed(
+            passage,
+            {
+                e.text: replace(e, features=e.features | {SURPRISE: v})
+                for e, v in zip(some, [0.0, *values], strict=True)
+            },
+        )
+        for passage, some, values in zip(passages, finalists, found, strict=True)
+    ]
+
+
+def _without_dissimilar(passages: Sequence[Passage], measure: str, settings: Settings) -> list[Passage]:
+    """The paper's second filter: a fusion must be as like the source as the average rewrite is."""
+
+    def is_a_rewrite(each: Candidate) -> bool:
+        return each.origin == "rewrite" and bool(each.features or not each.stopped)  # junk has no features
+
+    wanted = [[each for each in p.candidates if each.shortlisted or is_a_rewrite(each)] for p in passages]
+    filtered = []
+    for passage in _with_features(passages, wanted, [measure], settings):
+        bar = fmean([each.features.get(measure, -1.0) for each in filter(is_a_rewrite, passage.candidates)] or [-1.0])
+        reason = f"{measure} is below the rewrites' mean of {bar:.3f}"
+        strays = (
+            each for each in passage.candidates if each.origin == "fusion" and each.features.get(measure, bar) < bar
+        )
+        stopped = {each.text: replace(each, stopped=of_whole("dissimilar", reason, each.text)) for each in strays}
+        filtered.append(_with_changed(passage, stopped))
+    return filtered
+
+
+def _scored(passage: Passage, levels: Sequence[str], settings: Settings) -> Passage:
+    """A candidate gets a score at each level if it has every feature."""
+    weights = {level: final_weights(float(level), passage.voters, settings) for level in levels}
+    source = passage.candidates[0].features
+    scored = {
+        each.text: replace(each, scores={level: score(weights[level], each.features, source) for level in levels})
+        for each in passage.candidates
+        if each.features.keys() >= weights[levels[0]].keys()
+    }
+    return _with_changed(passage, scored)
+
+
+def _in_order(passage: Passage, level: str) -> list[Candidate]:
+    standing = (each for each in passage.candidates if each.scores and not each.stopped)
     order = sorted(standing, key=lambda each: (-each.scores[level], each.origin != "source", each.text))
-    return by_ratings(order, ratings, level) if ratings else order
+    return by_ratings(order, passage.ratings, level) if passage.ratings else order
 
 
-def _entailment_checked(
-    candidates: list[Candidate], ratings: Sequence[Rated], level: str, settings: Settings
-) -> list[Candidate]:
-    """Stop winners until one follows from the source. Only one that would win is ever checked."""
-    while True:
-        winner = entailed(_in_order(candidates, ratings, level)[0], candidates, settings)
-        candidates = [winner if each.text == winner.text else each for each in candidates]
-        if not winner.stopped:
-            return candidates
+def _ranked(passage: Passage, levels: Sequence[str]) -> Passage:
+    ranks = {level: {each.text: rank for rank, each in enumerate(_in_order(passage, level), 1)} for level in levels}
+    standing = (each for each in passage.candidates if each.text in ranks[levels[0]])
+    changed = {
+        each.text: replace(each, ranks={level: ranks[level][each.text] for level in levels}) for each in standing
+    }
+    return _with_changed(passage, changed)
 
 
-def entailed(candidate: Candidate, candidates: Sequence[Candidate], settings: Settings) -> Candidate:
-    """The candidate, stopped unless it follows from the source, as written or with the glossary's terms."""
-    premises = [each.text for each in candidates if {span.parent for span in each.spans} <= {"source", "glossary"}]
-    if candidate.text in premises or "entailment" in candidate.features:
-        return candidate
-    chance = max(
-        neural_features(premise, [candidate.text], ["entailment"], settings.models)[0]["entailment"]
-        for premise in premises[:2]
-    )
-    follows = chance >= settings.guards.entailment
-    reason = None if follows else Reason("entailment", f"it follows from the source with probability {chance:.2f}")
-    return replace(candidate, features=candidate.features | {"entailment": chance}, stopped=reason)
+def _entailment_checked(passages: list[Passage], settings: Settings) -> list[Passage]:
+    """Stop winners until one follows from the source, as written or with the glossary's terms."""
+    while asked := [(at, each) for at, passage in enumerate(passages) for each in _unchecked(passage, settings)]:
+        pairs = [(premise, each.text) for at, each in asked for premise in _premises(passages[at])]
+        found = dict(zip(pairs, neural_features(pairs, ["entailment"], settings.models), strict=True))
+        for at, each in asked:
+            chance = max(found[premise, each.text]["entailment"] for premise in _premises(passages[at]))
+            each = replace(each, features=each.features | {"entailment": chance})
+            if chance < settings.guards.entailment:
+                finding = of_whole("entailment", f"it follows from the source with probability {chance:.2f}", each.text)
+                each = replace(each, findings=(finding,), stopped=finding)
+            passages[at] = _with_changed(passages[at], {each.text: each})
+    return passages
+
+
+def _premises(passage: Passage) -> list[str]:
+    return [each.text for each in passage.candidates if {s.parent for s in each.spans} <= {"source", "glossary"}][:2]
+
+
+def _unchecked(passage: Passage, settings: Settings) -> list[Candidate]:
+    orders = [_in_order(passage, level) for level in settings.levels]
+    leaders = {each.text: each for order in orders for each in (order if passage.wants_choices else order[:1])}
+    return [e for e in leaders.values() if "entailment" not in e.features and e.text not in _premises(passage)]

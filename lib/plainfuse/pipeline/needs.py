@@ -2,21 +2,24 @@
 
 import hashlib
 import json
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
-from plainfuse.documents.salience import load_salience
 from plainfuse.errors import InputError
-from plainfuse.features.describe import PROFILE_FEATURES, RANKING_FEATURES, models_behind
-from plainfuse.features.neural import PRETRAINED, roles_behind
-from plainfuse.fusion.aligner import load_aligner
-from plainfuse.grammar.rules import load_grammar
+from plainfuse.models.adapter import check_base
 from plainfuse.models.resolver import model_hash, nltk_folder, parser_folder
+from plainfuse.pipeline.documents.salience import load_salience
 from plainfuse.pipeline.rankers import cheap_ranker, cheap_ranker_name, final_ranker, final_ranker_name
-from plainfuse.rewriting.adapter import check_base
+from plainfuse.proposers.fusion.aligner import load_aligner
+from plainfuse.proposers.grammar.rules import load_grammar
+from plainfuse.ranking.features.describe import PROFILE_FEATURES, RANKING_FEATURES, models_behind
+from plainfuse.ranking.features.neural import PRETRAINED, roles_behind
 from plainfuse.settings import Settings
 
 # Raise this when the same row, settings and models give another result: stored rows then count as stale.
-RESULTS_VERSION = 1
+RESULTS_VERSION = 2
+_WITH_WORD_LISTS = ("plainfuse.text", "plainfuse.checks.rules")  # the packages whose data/ bears on results
 
 
 def _features(settings: Settings) -> list[str]:
@@ -87,16 +90,20 @@ def _check_rankers(settings: Settings, behind: dict[str, dict[str, str]]) -> Non
             )
 
 
-def signature(settings: Settings, documents: bool = False) -> str:
-    """A hash of all that a result depends on besides its row and its dial level. Models count by their content.
+@cache
+def word_lists_hash() -> str:
+    digest = hashlib.sha256()
+    for package in _WITH_WORD_LISTS:
+        for file in sorted((files(package) / "data").iterdir(), key=lambda file: file.name):
+            digest.update(file.name.encode() + file.read_bytes())
+    return digest.hexdigest()
 
-    Settings at their defaults are left out, so that a new setting does not make every stored row stale.
-    """
-    chosen = settings.model_dump(
-        mode="json", exclude={"simplicity", "models", "tables", "documents"}, exclude_defaults=True
-    )
+
+def signature(settings: Settings, documents: bool = False) -> str:
+    """A hash of all that a result depends on but its row and its dial level. Models and word lists count by content."""
+    chosen = settings.model_dump(mode="json", exclude={"simplicity", "models", "tables", "documents"})
     if documents:
         load_salience(settings.models.salience)
         chosen |= {"documents": settings.documents.model_dump(), "salience": model_hash(settings.models.salience)}
-    content = json.dumps([RESULTS_VERSION, chosen, check_models(settings)], sort_keys=True)
+    content = json.dumps([RESULTS_VERSION, chosen, word_lists_hash(), check_models(settings)], sort_keys=True)
     return hashlib.sha256(content.encode()).hexdigest()[:16]

@@ -4,19 +4,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from plainfuse.fusion.mend import mended
-from plainfuse.grammar.rewriter import proposals
-from plainfuse.guards import objections
-from plainfuse.guards.case import Case, Reason
-from plainfuse.guards.junk import junk
-from plainfuse.pipeline.propose import propose, whole
-from plainfuse.pipeline.records import Candidate, Work
-from plainfuse.ranking.ranker import Crowd
-from plainfuse.rewriting.verification import verified
+from plainfuse.checks.case import Case
+from plainfuse.checks.finding import of_whole
+from plainfuse.checks.rules import rule_findings
+from plainfuse.checks.rules.junk import junk
+from plainfuse.pipeline.records import Candidate, candidate_of, whole
+from plainfuse.proposers.builtin.verification import verified
+from plainfuse.proposers.fusion.mend import mended
+from plainfuse.proposers.given import usable
+from plainfuse.proposers.grammar.proposals import grammar_proposals
+from plainfuse.proposers.protocol import Brief, Rewrite
+from plainfuse.ranking.ranker import Voters
 from plainfuse.settings import Settings
 from plainfuse.text.nltk_tagger import tag
 from plainfuse.text.parser import parse
-from plainfuse.text.surface import joined
+from plainfuse.text.prose import not_prose
+from plainfuse.text.surface import Span, joined
 from plainfuse.text.tokens import Parse
 
 
@@ -28,24 +31,22 @@ class Family:
     voters: list[str]
     sources: list[Parse]  # the source, and the same with the glossary's terms if that differs
     parses: dict[str, Parse]  # by text
-    crowd: Crowd
+    voters_are: Voters
 
-    def parse_together(self, texts: Iterable[str]) -> None:
-        """Parse now what will be needed, as one call costs about half as much as one for each."""
-        missing = sorted(set(texts) - self.parses.keys())
-        self.parses.update(zip(missing, parse(missing), strict=True))
-
-    def guarded(self, candidate: Candidate, settings: Settings) -> Candidate:
-        """The candidate, with the first objection to it unless it is true to one of the sources."""
+    def checked(self, candidate: Candidate, settings: Settings) -> Candidate:
+        """With what the rules find, unless it is true to one of the sources."""
         if not settings.guards.enabled:
             return candidate
-        parsed = self.parses.get(candidate.text) or parse([candidate.text])[0]
-        reason: Reason | None = None
-        for source in self.sources:
-            case = Case(source, parsed, settings, tuple(self.parents.values()), candidate.origin == "fusion")
-            if not (reason := next(objections(case), None)):
-                break
-        return replace(candidate, stopped=reason)
+        (parsed,), parents = parse([candidate.text]), tuple(self.parents.values())
+        cases = (Case(source, parsed, settings, parents, candidate.origin == "fusion") for source in self.sources)
+        found = list(map(rule_findings, cases))
+        return replace(candidate, findings=tuple(found[0]), stopped=found[0][0]) if all(found) else candidate
+
+    def author_of(self, spans: Iterable[Span]) -> str | None:
+        """Those who wrote the parents that a text is made from."""
+        by_parent = {each.spans[0].parent: each.author for each in self.proposed if each.origin != "fusion"}
+        authors = (by_parent.get(span.parent, span.parent if span.parent in self.parents else None) for span in spans)
+        return " + ".join(sorted(set(filter(None, authors)))) or None
 
 
 def family(candidates: Sequence[Candidate], settings: Settings) -> Family:
@@ -63,12 +64,12 @@ def family(candidates: Sequence[Candidate], settings: Settings) -> Family:
     proposed = [candidates[0], *(each for each in others if not each.stopped)]
     written = {each.spans[0].parent: parses[each.text] for each in proposed}
     origins = {each.origin for each in proposed}
-    crowd: Crowd = "rewrites" if "rewrite" in origins else "model" if "model" in origins else "grammar"
-    kin = Family(proposed, [each for each in others if each.stopped], dict(written), [], [source], parses, crowd)
+    voters_are: Voters = "rewrites" if "rewrite" in origins else "model" if "model" in origins else "grammar"
+    kin = Family(proposed, [each for each in others if each.stopped], dict(written), [], [source], parses, voters_are)
     if settings.guards.enabled:
         _add_mended(kin, written, settings)
     kin.voters.extend(parent.text for parent in kin.parents.values() if parent not in kin.sources)
-    if "grammar" in settings.candidates and len(source.roots) == 1:
+    if "grammar" in settings.candidates:
         _add_the_grammars(kin, settings)
     return kin
 
@@ -82,10 +83,10 @@ def _with_verified_edits(
     for each in (each for each in candidates if each.origin == "model"):
         name = each.spans[0].parent
         if (text := joined(verified(source, parses[each.text], name, settings))) != each.text:
-            found[each.text] = replace(each, stopped=Reason("unverified", f"its sound edits give: {text}"))
+            found[each.text] = replace(each, stopped=of_whole("unverified", f"its sound edits give: {text}", each.text))
             del parses[each.text]
         if text not in found or found[text].origin == "model":
-            kept.setdefault(text, whole(text, "model", name))
+            kept.setdefault(text, replace(whole(text, "model", name), author=each.author))
     new = [text for text in kept if text not in parses]
     parses.update(zip(new, parse(new), strict=True))
     return list((found | kept).values())
@@ -95,9 +96,14 @@ def _add_mended(kin: Family, written: Mapping[str, Parse], settings: Settings) -
     """A mended rewrite takes its writer's place in the graph. The source with the glossary's terms joins it."""
     forms = {name: mended(name, written, settings.glossary) for name in written}
     fresh = {joined(spans): (name, spans) for name, spans in reversed(forms.items()) if joined(spans) not in kin.parses}
-    kin.parse_together(fresh)
+    kin.parses.update(zip(fresh, parse(list(fresh)), strict=True))
     kin.proposed.extend(
-        Candidate(text, "grammar" if name == "source" else "fusion", spans) for text, (name, spans) in fresh.items()
+        [
+            Candidate(text, "grammar", spans, "glossary")
+            if name == "source"
+            else Candidate(text, "fusion", spans, kin.author_of(spans))
+            for text, (name, spans) in fresh.items()
+        ]
     )
     for name, spans in forms.items():
         parent = kin.parses[joined(spans)]
@@ -109,20 +115,20 @@ def _add_mended(kin: Family, written: Mapping[str, Parse], settings: Settings) -
 
 
 def _add_the_grammars(kin: Family, settings: Settings) -> None:
-    """Its first answer joins a crowd's graph, with no vote. Where people wrote, it gives no other."""
-    for spans, features in islice(proposals(kin.sources[-1], settings), 1 if kin.crowd == "rewrites" else None):
-        if (text := joined(spans)) not in kin.parses:
-            kin.proposed.append(Candidate(text, "grammar", spans, features))
+    """Its first answer joins the voters' graph, with no vote. Where people wrote, it gives no other."""
+    (proposals,) = grammar_proposals([Brief(kin.proposed[0].text, parents=kin.parents)], settings)
+    for each in map(candidate_of, islice(proposals, 1 if kin.voters_are == "rewrites" else None)):
+        if each.text not in kin.parses:
+            kin.proposed.append(each)
             if kin.voters and "grammar" not in kin.parents:
-                kin.parse_together([text])
-                kin.parents["grammar"] = kin.parses[text]
+                kin.parents["grammar"] = kin.parses[each.text] = parse([each.text])[0]
 
 
 def faithful_rewrites(source: str, rewrites: Sequence[str], settings: Settings) -> list[str]:
     """The rewrites, mended, that no guard stops."""
     settings = settings.model_copy(update={"candidates": ("rewrites",)})
-    passage, *more = propose(Work(source, tuple(rewrites)), settings).passages
-    if more or passage.skipped:
+    if not_prose(source):
         return []
-    kin = family(passage.candidates, settings)
-    return [text for text in kin.voters if not kin.guarded(whole(text, "rewrite"), settings).stopped]
+    given = usable(source, map(Rewrite, rewrites), settings)
+    kin = family([whole(source, "source"), *(whole(each.text, "rewrite", each.text) for each in given)], settings)
+    return [text for text in kin.voters if not kin.checked(whole(text, "rewrite"), settings).stopped]

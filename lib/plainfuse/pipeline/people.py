@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plainfuse.guards import objections
-from plainfuse.guards.case import Case
-from plainfuse.pipeline.propose import whole
-from plainfuse.pipeline.records import Candidate, Passage, Rated, Work
-from plainfuse.pipeline.results import assemble
+from plainfuse.checks.finding import Finding
+from plainfuse.checks.protocol import findings
+from plainfuse.pipeline.cut import too_long
+from plainfuse.pipeline.records import Candidate, Passage, Rated
 from plainfuse.ranking.pairs import Rating, utility
 from plainfuse.settings import Settings
-from plainfuse.text.parser import parse
 
 
 def by_ratings(order: Sequence[Candidate], ratings: Sequence[Rated], level: str) -> list[Candidate]:
@@ -29,28 +27,18 @@ def by_ratings(order: Sequence[Candidate], ratings: Sequence[Rated], level: str)
     return [*rated, *(each for each in order if each.text not in given)]
 
 
-def as_approved(work: Work, text: str, settings: Settings) -> Work:
-    """The finished work, with this text at every level."""
-    source, text = work.source.strip(), text.strip()
-    written = [whole(source, "source"), *([whole(text, "rewrite", "approval")] if text != source else [])]
-    candidates = (
-        replace(each, scores=dict.fromkeys(settings.levels, 0.0), ranks=dict.fromkeys(settings.levels, rank))
-        for each, rank in zip(written, range(len(written), 0, -1), strict=True)
+def with_warnings(passage: Passage, settings: Settings) -> Passage:
+    """An approved text wins whatever the checks find in it, but the editor should know."""
+    if passage.skipped != "approved" or len(passage.candidates) == 1:
+        return passage
+    source, approved = passage.candidates
+    return replace(
+        passage, candidates=(source, replace(approved, findings=warnings(source.text, approved.text, settings)))
     )
-    passages = (Passage(work.source.index(source), tuple(candidates)),)
-    says = warning(source, text, settings)
-    results = (
-        replace(each, status="approved", warning=says) for each in assemble(work.source, passages, settings.levels)
-    )
-    return replace(work, rewrites=(), passages=passages, results=tuple(results))
 
 
-def warning(source: str, text: str, settings: Settings) -> str | None:
-    """What the guards would have stopped it for."""
+def warnings(source: str, text: str, settings: Settings) -> tuple[Finding, ...]:
     if text == source or not settings.guards.enabled:
-        return None
-    if max(len(source), len(text)) > settings.limits.fused_characters:
-        return "too_long: the guards did not read it"
-    before, after = parse([source, text])
-    found = objections(Case(before, after, settings, (before, after)))
-    return "; ".join(f"{reason.code}: {reason.detail}" for reason in found) or None
+        return ()
+    unread = too_long(source, text, settings)
+    return (unread,) if unread else tuple(findings([(source, text)], settings)[0])

@@ -1,6 +1,6 @@
 """Which rankers a run uses."""
 
-from plainfuse.ranking.ranker import Crowd, Ranker, load_ranker
+from plainfuse.ranking.ranker import Ranker, Voters, load_ranker
 from plainfuse.settings import Settings
 
 GLOSSARY_FEATURE = "discouraged_terms"
@@ -28,15 +28,15 @@ def cheap_ranker(settings: Settings) -> Ranker:
     return load_ranker(cheap_ranker_name(settings))
 
 
-def weights_at(ranker: Ranker, dial: float, crowd: Crowd, settings: Settings) -> dict[str, float]:
+def weights_at(ranker: Ranker, dial: float, voters: Voters, settings: Settings) -> dict[str, float]:
     """The ranker's weights, and the glossary's, which fades to nothing as the dial nears 0."""
-    weights = ranker.at(dial, crowd)
+    weights = ranker.at(dial, voters)
     if settings.glossary.replace:
         weights[GLOSSARY_FEATURE] = -settings.glossary.weight * min(1, 4 * dial)
     return weights
 
 
-def final_weights(dial: float, crowd: Crowd, settings: Settings) -> dict[str, float]:
+def final_weights(dial: float, voters: Voters, settings: Settings) -> dict[str, float]:
     """The judge's. Surprise is no feature of a ranker, so that any ranker goes with any adapter."""
-    weights = weights_at(final_ranker(settings), dial, crowd, settings)
+    weights = weights_at(final_ranker(settings), dial, voters, settings)
     return weights | {SURPRISE: -settings.guards.caution} if settings.is_cautious else weights

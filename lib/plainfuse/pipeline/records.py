@@ -2,21 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from plainfuse.guards.case import Reason
-from plainfuse.ranking.ranker import Crowd
+from plainfuse.checks.finding import Finding
+from plainfuse.proposers.protocol import Proposal, Rewrite
+from plainfuse.ranking.ranker import Voters
 from plainfuse.text.surface import Span
-
-
-@dataclass(frozen=True)
-class Candidate:
-    text: str
-    origin: str
-    spans: tuple[Span, ...]
-    features: dict[str, float] = field(default_factory=dict)
-    stopped: Reason | None = None
-    shortlisted: bool = False
-    scores: dict[str, float] = field(default_factory=dict)  # by dial level, as "0.50"
-    ranks: dict[str, int] = field(default_factory=dict)  # from 1, among the candidates that no guard stopped
 
 
 @dataclass(frozen=True)
@@ -31,14 +20,54 @@ class Rated:
 
 
 @dataclass(frozen=True)
-class Passage:
-    """What is simplified as one: a sentence, or a whole text that has rewrites."""
+class Text:
+    """A row of the input, or a document, with what people said of it."""
 
-    start: int  # offset in the text
-    candidates: tuple[Candidate, ...]  # the source first
-    skipped: str | None = None  # what it is, if not an English sentence
-    crowd: Crowd = "grammar"  # whose texts vote on its edits; with none, there is only the grammar
+    source: str
+    rewrites: tuple[Rewrite, ...] = ()
     ratings: tuple[Rated, ...] = ()
+    approved: str | None = None
+    is_document: bool = False
+    category: str | None = None
+
+
+@dataclass(frozen=True)
+class Candidate:
+    text: str
+    origin: str
+    spans: tuple[Span, ...]
+    author: str | None = None
+    features: dict[str, float] = field(default_factory=dict)
+    findings: tuple[Finding, ...] = ()
+    stopped: Finding | None = None  # the finding that keeps it from winning
+    shortlisted: bool = False
+    scores: dict[str, float] = field(default_factory=dict)  # by dial level, as "0.50"
+    ranks: dict[str, int] = field(default_factory=dict)  # from 1, among the candidates that were not stopped
+
+
+def whole(text: str, origin: str, name: str | None = None) -> Candidate:
+    return Candidate(text, origin, (Span(text, name or origin),))
+
+
+def candidate_of(proposal: Proposal) -> Candidate:
+    return Candidate(proposal.text, proposal.origin, proposal.spans, proposal.author, proposal.features)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """What is simplified as one: a sentence, or a whole text that has rewrites.
+
+    It does not know its place, so passages that are alike are computed once.
+    """
+
+    candidates: tuple[Candidate, ...]  # the source first
+    rewrites: tuple[Rewrite, ...] = ()  # until they are proposed
+    ratings: tuple[Rated, ...] = ()
+    skipped: str | None = None  # its status, if it is not to be simplified
+    wants_choices: bool = False  # whether `join` may take another candidate than the winner
+    voters: Voters = "grammar"  # whose texts vote on its edits; with none, there is only the grammar
+    seconds: dict[str, float] = field(default_factory=dict)  # by step
+    error: str | None = None
 
     @property
     def source(self) -> str:
@@ -61,6 +90,8 @@ class Result:
     grade_before: float
     grade_after: float
     warning: str | None = None
+    author: str | None = None
+    findings: tuple[Finding, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,17 +105,12 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Work:
-    """One input text on its way through the steps."""
+class Simplified:
+    """What became of a text."""
 
-    source: str
-    rewrites: tuple[str, ...] = ()
-    ratings: tuple[Rated, ...] = ()
-    approved: str | None = None
     passages: tuple[Passage, ...] = ()
     results: tuple[Result, ...] = ()  # one for each dial level
-    category: str | None = None  # this and the next two are for documents
-    sentences: tuple[Outcome, ...] = ()
+    sentences: tuple[Outcome, ...] = ()  # this and the next are for documents
     grade_reached: bool | None = None
     seconds: dict[str, float] = field(default_factory=dict)  # by step
     error: str | None = None

@@ -5,19 +5,31 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from cachetools import LRUCache
+
+from plainfuse.errors import ModelError
 from plainfuse.models.resolver import parser_folder
 from plainfuse.text.lexicon import is_content
 from plainfuse.text.sentences import sentence_spans
 from plainfuse.text.thesaurus import stem
 from plainfuse.text.tokens import Parse, Token
 
+_BATCH = 32
+_remembered: LRUCache = LRUCache(
+    maxsize=600_000, getsizeof=lambda parsed: min(10_000, len(parsed.text) + 1)
+)  # characters
 _CONTRACTED = {"n't": "not", "n’t": "not", "ca": "can", "wo": "will", "'ll": "will", "’ll": "will"}
 
 
 def parse(texts: Sequence[str]) -> list[Parse]:
-    """Parse texts together. Rounding can vary with the batch, so callers never mix rows in one."""
-    docs = _spacy().pipe(map(_tokenise, texts))
-    return [_convert(text, doc) for text, doc in zip(texts, docs, strict=True)]
+    """One call for many texts costs half as much as one for each. So a step first parses its whole batch, and
+    finds the parses remembered when it comes to each passage."""
+    found = {text: _remembered[text] for text in texts if text in _remembered}
+    missing = sorted((text for text in dict.fromkeys(texts) if text not in found), key=len)
+    docs = _spacy().pipe(map(_tokenise, missing), batch_size=_BATCH) if missing else ()
+    for text, doc in zip(missing, docs, strict=True):
+        found[text] = _remembered[text] = _convert(text, doc)
+    return [found[text] for text in texts]
 
 
 @cache
@@ -25,7 +37,11 @@ def _spacy() -> Any:
     import spacy
     from thinc.api import NumpyOps
 
-    pipeline = spacy.load(parser_folder(), exclude=["ner", "senter"])
+    folder = parser_folder()
+    try:
+        pipeline = spacy.load(folder, exclude=["ner", "senter"])
+    except Exception as error:
+        raise ModelError(f"cannot load the parser from {folder} ({error}); delete it and fetch it again") from error
     for layer in (layer for name in ("tok2vec", "tagger", "parser") for layer in pipeline.get_pipe(name).model.walk()):
         layer.ops = NumpyOps(use_blis=False)  # NumPy's own BLAS parses in two thirds of the time
     return pipeline

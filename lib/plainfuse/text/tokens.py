@@ -2,18 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from plainfuse.text.thesaurus import stem
 
+ORDERS = (1, 2, 3, 4)  # of the n-grams that are counted
 _TERM = re.compile(r"\w+(?:(?<=\d)[.,]\d+)*|[^\w\s]")
 
 
 def terms(text: str) -> tuple[str, ...]:
     """Lower-case words and punctuation marks, with no parser."""
     return tuple(_TERM.findall(text.lower().replace("’", "'")))
+
+
+def ngrams(words: Sequence[str], order: int) -> Counter[tuple[str, ...]]:
+    return Counter(zip(*(words[shift:] for shift in range(order)), strict=False))
 
 
 @dataclass(frozen=True, slots=True, eq=False)  # a token is itself alone, which also makes comparing quick

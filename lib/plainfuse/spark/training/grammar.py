@@ -8,15 +8,15 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
-from plainfuse.features.ngram_model import load_ngrams
-from plainfuse.grammar.alignment import aligned
-from plainfuse.grammar.induction import Observation, is_parallel, observe
-from plainfuse.grammar.phrase_list import listed_patterns, listed_rule
-from plainfuse.grammar.rules import Rule
-from plainfuse.grammar.selection import context_model, is_sound
 from plainfuse.models.resolver import parser_folder
+from plainfuse.proposers.grammar.alignment import aligned
+from plainfuse.proposers.grammar.induction import Observation, is_parallel, observe
+from plainfuse.proposers.grammar.phrase_list import listed_patterns, listed_rule
+from plainfuse.proposers.grammar.rules import Rule
+from plainfuse.proposers.grammar.selection import context_model, is_sound
 from plainfuse.settings import Settings
 from plainfuse.spark.training.pairs import LONGEST_SENTENCE
+from plainfuse.text.ngram_model import load_ngrams
 from plainfuse.text.parser import parse
 from plainfuse.text.sentences import sentences
 

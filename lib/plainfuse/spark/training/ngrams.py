@@ -4,9 +4,9 @@ import pandas as pd
 from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
-from plainfuse.features.ngram_model import BEGIN, FINISH, NgramModel
-from plainfuse.input_spec import InputSpec
+from plainfuse.files.input_spec import InputSpec
 from plainfuse.spark.training.sentences import read_sentences
+from plainfuse.text.ngram_model import BEGIN, FINISH, NgramModel
 
 DISCOUNT = 0.75
 _DIGITS = 4  # significant ones, in the stored probabilities

@@ -14,10 +14,10 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
-from plainfuse.grammar.history import simplifying_edits
-from plainfuse.input_spec import InputSpec
-from plainfuse.spark.columns import as_text, expecting, gathered, optional, trimmed
-from plainfuse.spark.readers import located, own_columns, read_whole
+from plainfuse.files.input_spec import InputSpec
+from plainfuse.proposers.grammar.history import simplifying_edits
+from plainfuse.spark.io.columns import as_text, expecting, gathered, optional, trimmed
+from plainfuse.spark.io.readers import located, own_columns, read_whole
 from plainfuse.text.tokens import terms
 
 LONGEST_SENTENCE = 600  # characters; the parser is not to be trusted beyond

@@ -6,9 +6,9 @@ from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
-from plainfuse.input_spec import InputSpec
-from plainfuse.spark.columns import expecting, number, optional
-from plainfuse.spark.readers import read_whole
+from plainfuse.files.input_spec import InputSpec
+from plainfuse.spark.io.columns import expecting, number, optional
+from plainfuse.spark.io.readers import read_whole
 
 _ROLES = ("sentence_a", "sentence_b", "relatedness_score")  # as in SICK
 

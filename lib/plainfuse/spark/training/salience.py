@@ -7,10 +7,10 @@ import pandas as pd
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from plainfuse.documents.salience import ANY, Salience, fit_salience, salience_features
-from plainfuse.features.ngram_model import load_ngrams
-from plainfuse.grammar.alignment import aligned
+from plainfuse.pipeline.documents.salience import ANY, Salience, fit_salience, salience_features
+from plainfuse.proposers.grammar.alignment import aligned
 from plainfuse.settings import Settings
+from plainfuse.text.ngram_model import load_ngrams
 from plainfuse.text.sentences import sentences
 
 MOST_SENTENCES = 200_000  # a fixed sample of this many is all that the driver holds

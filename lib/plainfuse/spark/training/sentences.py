@@ -7,9 +7,9 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
-from plainfuse.input_spec import InputSpec
-from plainfuse.spark.columns import as_text, expecting
-from plainfuse.spark.readers import read_whole
+from plainfuse.files.input_spec import InputSpec
+from plainfuse.spark.io.columns import as_text, expecting
+from plainfuse.spark.io.readers import read_whole
 from plainfuse.text.sentences import sentences
 from plainfuse.text.tokens import terms
 

@@ -1,0 +1,51 @@
+"""Rebuild the checker: python -m benchmarks.rebuild_checker DATA FOLDER
+
+FOLDER gets each round's adapter, and a checkpoint from which a stopped run goes on.
+"""
+
+import argparse
+import logging
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from benchmarks.taught import Rewrite, rewrites
+from plainfuse.backends.keras.checker_training import train_checker
+from plainfuse.backends.keras.training import resumable
+from plainfuse.models.arrays import StoredNetwork
+from plainfuse.models.checker_file import JOB, Labelled, load_checker
+from plainfuse.models.resolver import pretrained_hash
+
+BASE = "cross-encoder/nli-deberta-v3-base"
+
+
+def twins(found: Sequence[Rewrite], seed: int) -> Iterator[Labelled]:
+    """Of each rewrite, a sound form and a faulty one. Two faults in one text teach more for the same cost."""
+    chance = random.Random(seed)
+    for rewrite in found:
+        harmless = [edit for edit in rewrite.edits if edit["fault"] == "ok"]
+        faults = sorted((edit for edit in rewrite.edits if edit not in harmless), key=lambda edit: edit["at"])
+        yield rewrite.twin(harmless[:1] if chance.random() < 0.7 else ())
+        are_apart = len(faults) == 2 and faults[0]["at"][1] < faults[1]["at"][0]
+        if faults:
+            yield rewrite.twin(faults if are_apart and chance.random() < 0.5 else [chance.choice(faults)])
+
+
+def trained(file: Path, labelled: Sequence[Labelled], start: Path | None) -> Path:
+    if not file.exists():
+        with resumable(file, labelled) as progress:
+            weights = train_checker(labelled, BASE, 1, start and load_checker(str(start)).weights, progress)
+            file.write_bytes(
+                StoredNetwork(JOB, {"base": BASE, "base_sha256": pretrained_hash(BASE)}, weights).to_bytes()
+            )
+    return file
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("folder", type=Path)
+    args = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    args.folder.mkdir(parents=True, exist_ok=True)
+    first = trained(args.folder / "first.npz", list(twins(rewrites(args.data, "rewrites/close-[2367].jsonl"), 1)), None)

@@ -1,0 +1,184 @@
+"""Runs a T5 model and its adapter: for each of many sentences, one greedy rewrite for each control."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from plainfuse.backends.keras.batching import in_batches, padded, padded_size
+from plainfuse.backends.keras.checkpoint import Checkpoint, load_checkpoint
+from plainfuse.backends.keras.runtime import Tensor, compiled, has_fixed_shapes, ops
+from plainfuse.backends.keras.t5 import END, LONGEST, PAD, T5, shifted
+from plainfuse.models.adapter import Adapter, Codes, load_adapter
+
+LONGEST_SOURCE = 160  # tokens
+_NOWHERE = 10_000  # a place after every other, so that no token sees it
+_FULL_STEP = 48  # tokens; a step with fewer costs as much, as it has to read every weight
+_MOST_GUESSES = 4
+Tokens = Sequence[int]
+
+
+def can_spell(tokenizer: Tokenizer, word: str) -> bool:
+    return tokenizer.decode(tokenizer.encode(word).ids) == word
+
+
+class Writer:
+    def __init__(self, checkpoint: Checkpoint, adapter: Adapter) -> None:
+        self.tokenizer = checkpoint.tokenizer
+        self._vocabulary = np.setdiff1d(adapter.vocabulary, [PAD, self.tokenizer.token_to_id("<unk>")])
+        self.network = T5(checkpoint.config, checkpoint.weights, adapter.weights)
+        self._start, self._step, self._score = (
+            compiled(function, self.network) for function in (self._started, self._stepped, self._scored)
+        )
+
+    def write(self, sources: Sequence[str], controls: Sequence[Codes]) -> list[list[str]]:
+        """A rewrite is empty if it did not come to an end, or if its sentence is very long."""
+        encoded = {text: self.tokenizer.encode(text).ids for text in sources}
+        short = {text: tokens for text, tokens in encoded.items() if len(tokens) <= LONGEST_SOURCE}
+        written = in_batches(list(short.values()), len, lambda batch: self.greedy(batch, controls))
+        texts = {
+            text: [self.tokenizer.decode(row[:-1]) if END in row else "" for row in rows]
+            for text, rows in zip(short, written, strict=True)
+        }
+        return [texts.get(text, [""] * len(controls)) for text in sources]
+
+    def greedy(
+        self, sources: Sequence[Tokens], controls: Sequence[Codes], guesses: int = _MOST_GUESSES
+    ) -> list[list[list[int]]]:
+        """For each source and control, the likeliest token at each place, up to END.
+
+        A rewrite mostly copies. So a step that has few rows also feeds a guess of the next tokens from the source, and
+        keeps those that the network would have written. The result is the same in a third of the steps.
+        """
+        matrix = padded(sources)
+        vocabulary, barred = self._tokens_for(matrix)
+        head, hidden, *memory = self._start(matrix, vocabulary)
+        drafts = [_Draft(source) for source in (*sources, *[()] * (len(matrix) - len(sources))) for _ in controls]
+        # Where shapes are fixed, the cache is a window of full size from the start, and no row ever leaves.
+        window = padded_size(max(draft.most for draft in drafts)) if has_fixed_shapes() else 0
+        past = [ops.zeros((len(drafts), each.shape[1], window, each.shape[3]), each.dtype) for each in memory]
+        places = np.full((len(drafts), window), _NOWHERE, dtype=np.int32)  # of the cached tokens
+        live, codes = drafts, np.tile(np.array(controls, dtype=np.int32), (len(matrix), 1))
+        while not all(draft.is_done for draft in live):
+            busy = np.flatnonzero(~np.array([draft.is_done for draft in live]).reshape(-1, len(controls)).all(axis=1))
+            if not window and len(busy) <= 0.8 * len(barred):
+                rows = (busy[:, None] * len(controls) + np.arange(len(controls))).ravel()
+                live, codes, places, barred = [live[at] for at in rows], codes[rows], places[rows], barred[busy]
+                hidden, *memory = (ops.take(each, busy, axis=0) for each in (hidden, *memory))
+                past = [ops.take(each, rows, axis=0) for each in past]
+            ahead = 0 if window else min(guesses, max(0, _FULL_STEP // len(live) - 1))
+            fed = np.array([draft.to_feed(ahead) for draft in live], dtype=np.int32)
+            new = np.array([len(draft.tokens) - 1 + np.arange(ahead + 1) for draft in live], dtype=np.int32)
+            distances = new[:, :, None] - np.hstack([places, new])[:, None, :]
+            best, *past = self._step(fed, distances, codes, head, barred, hidden, *memory, *past)
+            for at, written in enumerate(vocabulary[ops.convert_to_numpy(best)].tolist()):
+                new[at, live[at].take(fed[at].tolist(), written) :] = _NOWHERE
+            places = np.hstack([places, new])[:, -window:]
+        starts = range(0, len(sources) * len(controls), len(controls))
+        return [[draft.tokens[1:] for draft in drafts[at : at + len(controls)]] for at in starts]
+
+    def losses(self, asked: Sequence[tuple[str, Sequence[tuple[str, Codes]]]]) -> list[list[list[float]]]:
+        """For each source and each of its texts, every token's negative log probability under the text's control."""
+        found: list[list[list[float]]] = [[[] for _ in texts] for _, texts in asked]
+        sources = [self.tokenizer.encode(source).ids for source, _ in asked]
+        targets = [[self.tokenizer.encode(text).ids[:LONGEST] for text, _ in texts] for _, texts in asked]
+
+        def run(batch: list[int]) -> list[list[list[float]]]:
+            matrix, each = padded([sources[at] for at in batch]), len(targets[batch[0]])
+            whole = [*batch, *batch[:1] * (len(matrix) - len(batch))]
+            wanted = padded([target for at in whole for target in targets[at]])[: len(matrix) * each]
+            codes = np.array([control for at in whole for _, control in asked[at][1]], dtype=np.int32)
+            vocabulary, barred = self._tokens_for(np.hstack([matrix, wanted.reshape(len(matrix), -1)]))
+            answers = np.searchsorted(vocabulary, wanted).astype(np.int32)
+            rows = iter(ops.convert_to_numpy(self._score(answers, barred, matrix, codes, shifted(wanted), vocabulary)))
+            return [[next(rows)[: len(target)].tolist() for target in targets[at]] for at in batch]
+
+        by_count = defaultdict(list)
+        for at, source in enumerate(sources):
+            if targets[at] and len(source) <= LONGEST:
+                by_count[len(targets[at])].append(at)
+        for count, some in by_count.items():
+            scored = in_batches(some, lambda at, count=count: count * max(map(len, targets[at])), run)  # type: ignore[misc]
+            for at, losses in zip(some, scored, strict=True):
+                found[at] = losses
+        return found
+
+    def _tokens_for(self, sources: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The batch's vocabulary, and for each source the part of it that is only there for the others."""
+        tokens = np.union1d(self._vocabulary, sources).astype(np.int32)
+        allowed = np.isin(tokens, self._vocabulary) | np.array([np.isin(tokens, row[row != PAD]) for row in sources])
+        spare = padded_size(len(tokens)) - len(tokens)
+        return np.pad(tokens, (0, spare), "edge"), np.pad(~allowed, ((0, 0), (0, spare)), constant_values=True)
+
+    def _started(self, sources: Tensor, vocabulary: Tensor) -> list[Tensor]:
+        memory, hidden = self.network.encoded(sources)
+        return [self.network.head(vocabulary), hidden, *(part for layer in memory for part in layer)]
+
+    def _stepped(
+        self,
+        fed: Tensor,
+        distances: Tensor,
+        codes: Tensor,
+        head: Tensor,
+        barred: Tensor,
+        hidden: Tensor,
+        *cached: Tensor,
+    ) -> list[Tensor]:
+        """The likeliest next tokens, and the new cache. `cached` has the sources' keys and values, then the rows'."""
+        layers = list(zip(cached[::2], cached[1::2], strict=True))
+        memory, past = layers[: len(layers) // 2], layers[len(layers) // 2 :]
+        x, present = self.network.decoded(fed, codes, memory, hidden, past, distances)
+        best = ops.argmax(_without(barred, self.network.logits(x, head)), axis=-1)
+        kept = [part[:, :, 1:] if has_fixed_shapes() else part for layer in present for part in layer]
+        return [ops.reshape(best, ops.shape(fed)), *kept]
+
+    def _scored(self, wanted: Tensor, barred: Tensor, *inputs: Tensor) -> Tensor:
+        logits = _without(barred, self.network(inputs))
+        by_source = ops.reshape(wanted, (ops.shape(barred)[0], -1))
+        return ops.reshape(ops.sparse_categorical_crossentropy(by_source, logits, from_logits=True), ops.shape(wanted))
+
+
+def _without(barred: Tensor, logits: Tensor) -> Tensor:
+    """By source, so that what one may write does not depend on the others in its batch."""
+    sources, tokens = ops.shape(barred)
+    return ops.where(barred[:, None], -1e9, ops.reshape(logits, (sources, -1, tokens)))
+
+
+class _Draft:
+    """One rewrite as it is written."""
+
+    def __init__(self, source: Tokens) -> None:
+        self.source, self.tokens = source, [PAD]
+        self.most = min(LONGEST, 3 * len(source) // 2 + 10) if source else 1
+
+    @property
+    def is_done(self) -> bool:
+        return self.tokens[-1] == END or len(self.tokens) >= self.most
+
+    def to_feed(self, guesses: int) -> list[int]:
+        """Its last token, and then what follows in the source where that best matches the last three."""
+        if not guesses or self.is_done:
+            return self.tokens[-1:] * (guesses + 1)
+        before, ours = [PAD] * 3 + list(self.source), ([PAD] * 3 + self.tokens)[:-4:-1]
+
+        def match(at: int) -> tuple[list[bool], bool]:
+            same = [a == b for a, b in zip(ours, before[at : at + 3][::-1], strict=True)]
+            return same, self.source[at] not in self.tokens
+
+        start = max(range(len(self.source)), key=match)
+        return [self.tokens[-1], *self.source[start:], *[END] * guesses][: guesses + 1]
+
+    def take(self, fed: Tokens, written: Tokens) -> int:
+        """Keep what the network wrote, up to the first wrong guess. Returns how many of the fed tokens stand."""
+        for at, token in enumerate(written):
+            if self.is_done or fed[at] != self.tokens[-1]:
+                return max(1, at)
+            self.tokens.append(token)
+        return len(written)
+
+
+@cache
+def writer(base: str, adapter: str) -> Writer:
+    return Writer(load_checkpoint(base, "t5"), load_adapter(adapter))

@@ -1,0 +1,1 @@
+"""What is wrong with a text as a rewrite of its source, and where. Checks only find; the pipeline chooses."""

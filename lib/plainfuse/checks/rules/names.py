@@ -1,0 +1,136 @@
+"""Names are not invented, misspelt or mixed."""
+
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+
+from plainfuse.checks.case import Case
+from plainfuse.checks.finding import Finding, in_text
+from plainfuse.text import thesaurus
+from plainfuse.text.clauses import crossed
+from plainfuse.text.lexicon import data_file, word_list
+from plainfuse.text.names import name_words
+from plainfuse.text.quantities import CALENDAR
+from plainfuse.text.tokens import Parse, Token
+
+
+def _names(parse: Parse) -> list[list[Token]]:
+    """Runs of name words."""
+    runs: list[list[Token]] = []
+    for token in name_words(parse):
+        if runs and runs[-1][-1].index == token.index - 1:
+            runs[-1].append(token)
+        else:
+            runs.append([token])
+    return runs
+
+
+def names(case: Case) -> Iterator[Finding]:
+    spelt = {token.lower.strip(".") for token in case.source.tokens}
+    for token in name_words(case.candidate):
+        word = token.lower.strip(".")
+        if not {word, word.removesuffix("s"), f"{word}s"} & spelt and not _stands_for_a_name(case, token):
+            yield in_text("name", f"the name {token.text} is not in the source", token)
+    had = _names(case.source)
+    for run in _names(case.candidate):
+        for first, second in pairwise(run):
+            homes = [
+                [name for name in had if token.lower in (word.lower for word in name)] for token in (first, second)
+            ]
+            if all(homes) and not any(name in homes[1] for name in homes[0]) and _rivals(first, second, *homes):
+                yield in_text("name", f"{first.text} {second.text} joins two names", first, second)
+    yield from _misplaced(case)
+    yield from _swapped(case)
+
+
+def _swapped(case: Case) -> Iterator[Finding]:
+    """Two names after prepositions, each where the other was."""
+    before, now = ({run[-1].lower: run[-1] for run in _names(parse)} for parse in (case.source, case.candidate))
+    for first, second in combinations([word for word in before if word in now], 2):
+        ends = (before[first], before[second]), (now[first], now[second])
+        if all(token.dep == "pobj" for pair in ends for token in pair) and crossed(case.source, case.candidate, *ends):
+            yield in_text("name", f"{before[first].text} and {before[second].text} traded places", now[first])
+
+
+def _rivals(first: Token, second: Token, firsts: list[list[Token]], seconds: list[list[Token]]) -> bool:
+    """Whether each word had another partner on the side where they now meet."""
+    return all(name[-1].lower != first.lower for name in firsts) and all(
+        name[0].lower != second.lower for name in seconds
+    )
+
+
+def _stands_for_a_name(case: Case, token: Token) -> bool:
+    """ "France" for "French", initials for the words that they shorten, or the other way about."""
+    word = token.lower.replace(".", "")
+    completes = word in word_list("kinds_of_place") and case.source.has(case.candidate.at(token.index - 1))
+    if word in word_list("everyday_capitals") or (completes and case.candidate.at(token.index - 1).text.istitle()):
+        return True
+    if any(other.pos == "ADJ" and other.lower.startswith(word) and len(word) > 5 for other in case.lost):
+        return True  # "Parliament" for "parliamentary"
+    for group in data_file("plainfuse.text", "words")["same_country"]:
+        if word in group.split() and any(other.lower.replace(".", "") in group.split() for other in case.source.tokens):
+            return True
+    for other in name_words(case.source):
+        if word in thesaurus.derived(other.lower) or other.lower in thesaurus.derived(word):
+            return True
+        short = other.lower.replace(".", "")
+        if (other.text.endswith(".") and word.startswith(short)) or (
+            token.text.endswith(".") and short.startswith(word)
+        ):
+            return True
+        if word == short or (
+            other.text.isupper() and len(short) > 1 and word[0] in short and short in _initials(case.candidate)
+        ):
+            return True
+    return token.text.isupper() and len(word) > 1 and word in _initials(case.source)
+
+
+def _initials(parse: Parse) -> str:
+    return "".join(token.lower[0] for token in parse.tokens if token.text.istitle() and token.is_content)
+
+
+def _misplaced(case: Case) -> Iterator[Finding]:
+    """A name holds a place that belongs to another name: in the source, or else in most other rewrites."""
+    people = [{token.lower for token in name} for name in _names(case.source)]
+
+    def holders(parse: Parse) -> Iterator[tuple[tuple[str, str], frozenset[int], Token]]:
+        for run in _names(parse):
+            overlaps = [len(name & {token.lower for token in run}) for name in people]
+            who = frozenset(number for number, overlap in enumerate(overlaps) if overlap == max(overlaps) > 0)
+            if parse is case.source:  # "the Minister of Defence, Smith," is one person
+                inside = {token.lower for token in parse.subtree(run[-1])}
+                who |= {number for number, name in enumerate(people) if name <= inside}
+            yield from ((place, who, run[-1]) for place in _places(parse, run) if who)
+
+    others = [parent for parent in case.parents if parent.text not in (case.candidate.text, case.source.text)]
+    now = list(holders(case.candidate))
+    for place, who, token in now:
+        if token.lemma in CALENDAR or (
+            token.dep == "conj" and any(where == place and holder != who for where, holder, _ in now)
+        ):
+            continue  # dates have their own guard, and the parser loses the thread of a long list
+        for texts, margin in (([case.source], 1), (others, 2)):
+            held = [holder for text in texts for where, holder, _ in holders(text) if where == place]
+            ours = sum(bool(holder & who) for holder in held)
+            if len(held) - ours >= margin + 2 * ours and (not ours or texts is others):
+                yield in_text("name", f"{token.text} stands where another name belongs", token)
+            if ours:
+                break
+
+
+def _places(parse: Parse, run: list[Token]) -> Iterator[tuple[str, str]]:
+    """A name's grammatical places, and the nouns that describe it."""
+    name = run[-1]
+    for word in (*run[:-1], *parse.children(name, "appos", "compound")):
+        if word.pos == "NOUN" or (word in run and word.lower in word_list("titles")):
+            yield "described as", word.stem
+    if name.dep == "appos" and parse.tokens[name.head].pos == "NOUN":
+        yield "described as", parse.tokens[name.head].stem
+    while name.dep in ("conj", "appos"):
+        name = parse.tokens[name.head]
+    head = parse.tokens[name.head]
+    if name.dep == "pobj" and head.lower in ("to", "from") and parse.tokens[head.head].dep == "ROOT":
+        yield head.lower, head.lower
+    if name.dep == "pobj" and head.lower in ("by", "to", "from", "against") and parse.tokens[head.head].is_content:
+        yield "nsubj" if head.dep == "agent" else head.lower, parse.tokens[head.head].stem
+    elif name.dep in ("nsubj", "nsubjpass", "dobj") and head.is_content and head.pos == "VERB":
+        yield "nsubj" if name.dep == "nsubj" else "dobj", head.stem

@@ -1,0 +1,77 @@
+"""Numbers stay what they were, with their units, bounds and owners."""
+
+from collections.abc import Iterator
+
+from plainfuse.checks.case import Case
+from plainfuse.checks.finding import Finding, in_text
+from plainfuse.text.clauses import crossed, drift, surroundings
+from plainfuse.text.quantities import Quantity, quantities, rate_words, rates
+from plainfuse.text.tokens import Parse
+
+
+def numbers(case: Case) -> Iterator[Finding]:
+    had = quantities(case.source)
+    for now in quantities(case.candidate):
+        same = [before for before in had if before.value == now.value]
+        if now.is_vague and not now.unit and (same or not _counts_the_same_thing(case, now)):
+            continue
+        if not same:
+            yield in_text("number", f"{now.text} is not in the source", now)
+        elif not any(_same_unit(before, now) for before in same):
+            yield in_text("number", f"{now.text} has another unit than in the source", now)
+        elif not any(_same_bound(before, now) for before in same):
+            yield in_text("number", f"{now.text} is another kind of limit than in the source", now)
+        elif rival := next((each for each in had if _took_the_place_of(case, now, same, each)), None):
+            yield in_text("number", f"{now.text} stands where the source has {rival.text}", now)
+    before_rates, now_rates = rates(case.source), rates(case.candidate)
+    if before_rates - now_rates and now_rates - before_rates:
+        reason = f"each {min(before_rates - now_rates)} became each {min(now_rates - before_rates)}"
+        yield in_text("number", reason, *rate_words(case.candidate))
+
+
+def _counts_the_same_thing(case: Case, now: Quantity) -> bool:
+    counted = case.candidate.tokens[now.tokens[0].head].stem
+    return any(case.source.tokens[before.tokens[0].head].stem == counted for before in quantities(case.source))
+
+
+def _thing(parse: Parse, quantity: Quantity) -> str | None:
+    """The noun that a number counts."""
+    last = quantity.tokens[-1]
+    counts = last.dep == "nummod" and not quantity.is_date and 0 < last.head - last.index < 4
+    return parse.tokens[last.head].stem if counts and parse.at(last.index + 1).pos != "ADP" else None
+
+
+def _same_unit(before: Quantity, now: Quantity) -> bool:
+    """An age may gain or lose its "years", and a count its "times"."""
+    return before.unit == now.unit or {before.unit, now.unit} in ({None, "year"}, {None, "time"})
+
+
+def _same_bound(before: Quantity, now: Quantity) -> bool:
+    same = before.bound == now.bound or before.limit == now.limit
+    return same or (before.bound, now.bound) == (None, "about")
+
+
+def _took_the_place_of(case: Case, now: Quantity, same: list[Quantity], rival: Quantity) -> bool:
+    """Whether this number now has the rival's surroundings, and the rival is gone or has moved the other way."""
+    is_alike = (rival.is_date, rival.tokens[0].tag) == (now.is_date, now.tokens[0].tag)
+    if rival.value == now.value or not is_alike:
+        return False
+    counted = _thing(case.candidate, now)
+    if counted and counted == _thing(case.source, rival) and all(counted != _thing(case.source, each) for each in same):
+        return True
+    rival_now = [other for other in quantities(case.candidate) if other.value == rival.value]
+    if len(rival_now) == len(same) == 1 and rival.unit == now.unit and not now.is_date:
+        ends = [quantity.tokens[0] for quantity in (same[0], rival, now, rival_now[0])]
+        if crossed(case.source, case.candidate, (ends[0], ends[1]), (ends[2], ends[3])):
+            return True
+    here, theirs = (
+        case.in_source_terms(surroundings(case.candidate, now.tokens)),
+        surroundings(case.source, rival.tokens),
+    )
+    own = [surroundings(case.source, before.tokens) for before in same]
+    moved = min(drift(ours, theirs, here) for ours in own)
+    if not rival_now:
+        return moved > 0.5 and rival.unit == now.unit and not rival.is_vague
+    places = (case.in_source_terms(surroundings(case.candidate, other.tokens)) for other in rival_now)
+    back = max(drift(theirs, own[0], place) for place in places)
+    return min(moved, back) > 0 and moved + back > 0.7

@@ -1,1 +1,0 @@
-"""One text's result, laid out for a person."""

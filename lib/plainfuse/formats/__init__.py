@@ -1,0 +1,1 @@
+"""A document's file as passages, and back. Nothing else knows about markup."""

@@ -1,0 +1,148 @@
+"""What people answered, from the rows of Turkle's or Mechanical Turk's results, or of a sheet."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from plainfuse.errors import InputError
+from plainfuse.people.tasks import TASK, Task
+from plainfuse.ranking.pairs import SCALES
+from plainfuse.text.lexicon import is_content
+
+# Each thing that a row may say, and the plain names of the columns that say it.
+ROLES = {
+    "task": (f"input_{TASK}", TASK),
+    "id": ("input_id", "id"),
+    "source": ("input_source", "input_sentence", "input_original", "source"),
+    "text": ("input_text", "input_simplified", "input_simplification", "text"),
+    "rewrite": ("answer_rewrite", "answer_simplification", "rewrite"),
+    "adequacy": ("answer_adequacy", "adequacy"),
+    "simplicity": ("answer_simplicity", "simplicity"),
+    "suggestion": ("suggestion",),
+    "approved": ("approved",),
+    "author": ("turkle_username", "workerid", "author", "rater"),
+    "assignment": ("assignmentid",),
+    "status": ("assignmentstatus",),
+    "reject": ("reject",),
+}
+_YES = frozenset({"yes", "y", "x", "ok", "okay", "true", "1", "approve", "approved", "✓", "✔"})
+_NO = frozenset({"no", "n", "false", "0", "reject", "rejected"})
+Key = tuple[str, str, str]  # id, author, text
+
+
+@dataclass(frozen=True)
+class Answer:
+    place: str
+    file: str
+    says: Mapping[str, str]  # by role; none is empty
+    task: Task | None  # the stored one that it names
+
+
+@dataclass
+class Answers:
+    """For each table, its rows by key. None stands for a row that must go."""
+
+    rewrites: dict[Key, dict | None] = field(default_factory=dict)
+    ratings: dict[Key, dict | None] = field(default_factory=dict)
+    approvals: dict[str, dict | None] = field(default_factory=dict)
+    answered_anew: set[tuple[str, str]] = field(default_factory=set)  # id and author: a sheet replaces their rewrites
+    passed_over: Counter[str] = field(default_factory=Counter)
+
+
+def gather(rows: Sequence[Answer], author: str | None) -> Answers:
+    """A fault in any row refuses them all, so that the mended file can simply be imported again."""
+    found, statuses = Answers(), defaultdict(set)
+    for row in rows:
+        statuses[row.says.get("assignment")].add(_status(row))
+    unknown = [row for row in rows if "task" in row.says and not row.task]
+    if unknown and not any(row.task for row in rows):
+        raise InputError(f"{unknown[0].place}: its task is unknown; give the --output that crowd-export was given")
+    found.passed_over["unknown or removed tasks"] = len(unknown)
+    for row in (row for row in rows if row.task or "task" not in row.says):
+        says, assignment = row.says, row.says.get("assignment")
+        if not (task := _task(row)):
+            found.passed_over["unanswered"] += 1
+            continue
+        if task.kind == "review":
+            _add_approval(found, row, task, author or row.file)
+            continue
+        who = says.get("author") or author or (assignment and f"assignment {assignment}")
+        if not who:
+            raise InputError(f"{row.place}: nobody is named for this answer; fill in the name, or give --author")
+        # Two downloads may hold one assignment. An approval is final, and may follow a rejection.
+        known = statuses[assignment] if assignment else {_status(row)}
+        is_rejected = "rejected" in known and "approved" not in known
+        found.passed_over["rejected"] += is_rejected
+        values: dict
+        if task.kind == "rewrite":
+            table, text, values = found.rewrites, says["rewrite"], {"source": task.source}
+            if row.task and not assignment:
+                found.answered_anew.add((task.id, who))
+        else:
+            given = {role: _rating(row, role) for role in ("adequacy", "simplicity") if role in says}
+            table, text = found.ratings, str(task.text)
+            values = {"source": task.source, "origin": task.origin, "rewrites": list(task.rewrites), **given}
+        key = (task.id, who, text)
+        if not assignment and (table.get(key) or {}) | values != values | (table.get(key) or {}):
+            raise InputError(f"{row.place}: {who} answered this otherwise in an earlier row; keep one answer")
+        table[key] = table.get(key) if is_rejected else (table.get(key) or {}) | values
+    return found
+
+
+def _status(row: Answer) -> str:
+    """A requester rejects work by a reason in the `Reject` column, before the status says so."""
+    is_refused = row.says.get("reject", "no").lower() not in ("no", "n", "false", "0")
+    return "rejected" if is_refused else row.says.get("status", "").lower()
+
+
+def _task(row: Answer) -> Task | None:
+    """The question that the row answers, or none if it gives no answer."""
+    says = row.says
+    given = {
+        "review": "approved" in says,
+        "rate": "adequacy" in says or "simplicity" in says,
+        "rewrite": "rewrite" in says,
+    }
+    if not (kinds := [kind for kind, is_given in given.items() if is_given]):
+        return None
+    if row.task:
+        return row.task if row.task.kind in kinds else None
+    for role in ("source", "text") if kinds[0] == "rate" else ("source",):
+        if role not in says:
+            raise InputError(
+                f"{row.place}: an answer has no {role}; if it is in another column, add --column {role}=NAME"
+            )
+    return Task(kinds[0], says["id"], says["source"], says.get("text"))
+
+
+def _rating(row: Answer, role: str) -> float:
+    low, high = SCALES[role]
+    with suppress(ValueError):
+        if low <= (value := float(row.says[role].replace(",", ".").replace("−", "-"))) <= high:
+            return value
+    raise InputError(f"{row.place}: {role} is {row.says[role]!r}; it must be a number from {low} to {high}")
+
+
+def _add_approval(found: Answers, row: Answer, task: Task, approver: str) -> None:
+    typed = row.says["approved"]
+    word = typed.lower().rstrip(".!")
+    text = row.says.get("suggestion") if word in _YES else task.source.strip() if word in _NO else typed
+    if not text:
+        raise InputError(f"{row.place}: there is no suggestion to approve; type the text under approved")
+    if word not in (*_YES, *_NO, "withdraw") and _is_a_remark(typed, task):
+        raise InputError(f"{row.place}: approved says {typed!r}; type yes, no, withdraw or the whole text")
+    approval = None if word == "withdraw" else {"source": task.source, "text": text, "approver": approver}
+    earlier = found.approvals.setdefault(task.id, approval)
+    if (earlier and earlier["text"]) != (approval and approval["text"]):
+        raise InputError(f"{row.place}: an earlier row decides otherwise for the id {task.id!r}; keep one decision")
+
+
+def _is_a_remark(typed: str, task: Task) -> bool:
+    """It would be published. Text that this takes for a remark can be typed as the suggestion, and approved."""
+    words, asked = (re.findall(r"\w+", text.lower()) for text in (typed, f"{task.source} {task.text or ''}"))
+    is_unrelated = set(filter(is_content, words)).isdisjoint(asked)
+    if len(words) < 3:
+        return is_unrelated or len(task.source.split()) > 3
+    return is_unrelated and (words[0] in _YES | _NO or not typed.endswith("."))

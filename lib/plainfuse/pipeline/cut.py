@@ -1,0 +1,76 @@
+"""From a text to its passages."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from plainfuse.checks.finding import Finding, of_whole
+from plainfuse.checks.rules.junk import junk
+from plainfuse.formats.layout import blocks
+from plainfuse.pipeline.records import Passage, Text, whole
+from plainfuse.proposers.given import usable
+from plainfuse.proposers.protocol import Rewrite
+from plainfuse.settings import Settings
+from plainfuse.text.parser import parse
+from plainfuse.text.prose import not_prose
+from plainfuse.text.sentences import sentences
+
+
+def cut(text: Text, settings: Settings) -> list[Passage]:
+    return _of_a_document(text, settings) if text.is_document else _of_a_row(text, settings)
+
+
+def _of_a_row(text: Text, settings: Settings) -> list[Passage]:
+    """Rewrites are of the whole text, so with one that is of any use the text is one passage."""
+    source = text.source.strip()
+    if text.approved:
+        return [_approved(source, text.approved.strip())]
+    rewrites, parts = usable(source, text.rewrites, settings), sentences(source) or [source]
+    if rewrites and (len(parts) == 1 or not settings.guards.enabled or _has_a_use(source, rewrites, settings)):
+        parts = [source]
+    first, *others = (_passage(part, text, settings) for part in parts)
+    if not others:
+        return [replace(first, rewrites=rewrites)]
+    refused = (
+        replace(whole(each.text, "rewrite"), author=each.author, stopped=refusal(source, each.text, settings))
+        for each in rewrites
+    )
+    return [replace(first, candidates=(*first.candidates, *refused)), *others]
+
+
+def _has_a_use(source: str, rewrites: Sequence[Rewrite], settings: Settings) -> bool:
+    return not all(refusal(source, each.text, settings) for each in rewrites)
+
+
+def refusal(source: str, rewrite: str, settings: Settings) -> Finding | None:
+    """Why a text is no rewrite of the source that can be used, such as another model's apology."""
+    return too_long(source, rewrite, settings) or junk(*parse([source, rewrite]))  # type: ignore[arg-type]
+
+
+def too_long(source: str, rewrite: str, settings: Settings) -> Finding | None:
+    longest, limit = max(len(rewrite), len(source)), settings.limits.fused_characters
+    reason = f"{longest:,} characters; limits.fused_characters is {limit:,}"
+    return of_whole("too_long", reason, rewrite[:limit]) if longest > limit else None
+
+
+def _passage(source: str, text: Text, settings: Settings) -> Passage:
+    ratings = tuple(each for each in text.ratings if each.source == source)
+    skipped = not_prose(source) if settings.guards.enabled else None
+    return Passage((whole(source, "source"),), ratings=ratings, skipped=skipped)
+
+
+def _approved(source: str, approved: str) -> Passage:
+    edited = [replace(whole(approved, "rewrite", "approval"), author="approval")] if approved != source else []
+    return Passage((whole(source, "source"), *edited), skipped="approved")
+
+
+def _of_a_document(text: Text, settings: Settings) -> list[Passage]:
+    has_a_goal = settings.documents.grade is not None or settings.documents.max_words is not None
+    passages = []
+    for piece in (piece for block in blocks(text.source) for piece in block.pieces):
+        source = text.source[piece.start : piece.end]
+        if piece.kind != "sentence" or len(source) > settings.limits.sentence_characters:
+            status = "too_long" if piece.kind == "sentence" else piece.kind
+            passages.append(Passage((whole(source, "source"),), skipped=status))
+        else:
+            passages.append(replace(_passage(source, text, settings), wants_choices=has_a_goal))
+    return passages

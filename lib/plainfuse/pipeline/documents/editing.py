@@ -1,0 +1,102 @@
+"""Which sentences of a document stay, and in what words, for a grade and a budget."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice, takewhile
+
+from plainfuse.formats.layout import Piece
+from plainfuse.pipeline.documents.coherence import leans_back
+from plainfuse.pipeline.documents.document_ilp import Choice, select
+from plainfuse.settings import Settings
+from plainfuse.text import readability
+
+# The weights of h_w and h_sy to try. The first that reaches the grade is used, so little is changed in vain.
+PRESSURES = (0.0, 0.05, 0.15, 0.4, 1.0, 10.0)
+_WORDING = 0.3  # what g + h counts beside salience
+
+
+@dataclass(frozen=True)
+class Item:
+    piece: Piece
+    wordings: Mapping[str, float]  # each with the ranker's score; the source first
+    salience: float
+    block: int
+    marker_words: int
+
+    @property
+    def source(self) -> str:
+        return next(iter(self.wordings))
+
+    @cached_property
+    def counts(self) -> dict[str, readability.Counts]:
+        return {text: readability.count(text) for text in self.wordings}
+
+    @property
+    def is_prose(self) -> bool:
+        return self.piece.kind in ("sentence", "quotation")
+
+
+def grade_of(texts: Sequence[str]) -> float:
+    """Of sentences taken together, so that headings and code do not count."""
+    return readability.Counts(*map(sum, zip(*map(readability.count, texts), (0, 0, 0), strict=True))).grade
+
+
+def edit(items: Sequence[Item], budget: int | None, orphan: bool, settings: Settings) -> list[str | None]:
+    """The text of each item, or None. With `orphan`, what came before these items was dropped."""
+    goal, markers = settings.documents.grade, sum({item.block: item.marker_words for item in items}.values())
+    for pressure in PRESSURES:
+        worth = _worth(items, pressure)
+        best = [max(item.wordings, key=partial(worth, item)) for item in items]
+        picked: list[str | None] = [*best]
+        words = markers + sum(item.counts[text].words for item, text in zip(items, best, strict=True))
+        if budget is not None and (orphan or words > budget):
+            picked = _within(items, worth, budget, orphan, settings)
+        prose = [text for item, text in zip(items, picked, strict=True) if text and item.is_prose]
+        if goal is None or grade_of(prose) <= goal:
+            break
+    return picked
+
+
+def _worth(items: Sequence[Item], pressure: float) -> Callable[[Item, str], float]:
+    """g + h: the score, less what a wording adds to the grade of these sentences, to first order."""
+    counts = [item.counts[item.source] for item in items if item.is_prose]
+    sentences, words, syllables = (max(1, sum(column)) for column in zip(*counts, (0, 0, 0), strict=True))
+    per_sentence, per_word = words / sentences, syllables / words
+
+    def worth(item: Item, text: str) -> float:
+        own = item.counts[text]
+        h_w = per_sentence * own.sentences - own.words
+        h_sy = per_word * own.words - own.syllables
+        return item.wordings[text] + item.is_prose * pressure * (0.39 * h_w + 11.8 * h_sy / per_sentence)
+
+    return worth
+
+
+def _within(
+    items: Sequence[Item], worth: Callable[[Item, str], float], budget: int, orphan: bool, settings: Settings
+) -> list[str | None]:
+    choices = []
+    for at, item in enumerate(items):
+        # Salience counts for each word of the source, or the budget would go on the shortest sentences.
+        f = item.salience * item.counts[item.source].words / 10
+        values = tuple(f + _WORDING * worth(item, text) for text in item.wordings)
+        words = tuple(counts.words for counts in item.counts.values())
+        choices.append(Choice(values, words, item.marker_words, item.block, tuple(_needs(items, at, orphan))))
+    picked = select(choices, budget, settings.limits.solver_nodes)
+    return [None if at is None else list(item.wordings)[at] for item, at in zip(items, picked, strict=True)]
+
+
+def _needs(items: Sequence[Item], at: int, orphan: bool) -> Iterator[tuple[int, ...]]:
+    """Groups of other items. This one may stay only if one of each group does."""
+    item = items[at]
+    if item.piece.kind == "heading":
+        below = takewhile(lambda later: items[later].piece.kind != "heading", range(at + 1, len(items)))
+        if under := tuple(below) or tuple(range(at + 1, len(items)))[:1]:
+            yield under
+    elif item.is_prose and (item.piece.kind == "quotation" or leans_back(item.source)):
+        before = tuple(islice((earlier for earlier in range(at - 1, -1, -1) if items[earlier].is_prose), 1))
+        if before or orphan:
+            yield before
+    if at + 1 < len(items) and items[at + 1].piece.kind == "quotation":  # an open quotation must close
+        yield (at + 1,)

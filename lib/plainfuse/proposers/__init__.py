@@ -1,0 +1,1 @@
+"""The sources of candidates. They only propose; the pipeline checks and chooses."""

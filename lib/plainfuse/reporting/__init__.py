@@ -1,1 +1,0 @@
-"""The report on a run, as one page."""

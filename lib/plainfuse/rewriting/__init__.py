@@ -1,1 +1,0 @@
-"""What the neural rewriter needs besides its network: controls, adapter file, stand-ins, and checks of its edits."""

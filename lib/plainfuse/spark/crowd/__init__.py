@@ -1,1 +1,0 @@
-"""The DataFrames of `crowd-export` and `crowd-import`."""

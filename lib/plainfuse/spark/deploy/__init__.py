@@ -1,0 +1,1 @@
+"""Starting Spark, and shipping what its executors need."""

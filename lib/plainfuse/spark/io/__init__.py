@@ -1,0 +1,1 @@
+"""Any input as a DataFrame of our columns."""

@@ -1,0 +1,100 @@
+"""From the input's rows to one row for each text, and the rows that cannot be used."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+from pyspark.sql import Column, DataFrame, SparkSession, Window
+from pyspark.sql import functions as F
+
+from plainfuse.errors import InputError
+from plainfuse.files.input_spec import InputSpec, plain_name
+from plainfuse.pipeline.limits import past_limits
+from plainfuse.settings import Limits
+from plainfuse.spark.io.columns import as_text, attributed, expecting, identifier, optional, source_of, trimmed
+from plainfuse.spark.io.readers import FILE, LINE, PROBLEM, UNREAD, Hold, checkpointed, own_columns, read_table
+from plainfuse.spark.tables.kinds import KINDS, Kind
+
+
+@dataclass(frozen=True)
+class Texts:
+    accepted: DataFrame  # id, source, rewrites, category, kept (a struct), place, rows (how many it stands for)
+    rejected: DataFrame  # place, row, id, reason, detail
+
+
+def read_texts(
+    spark: SparkSession,
+    spec: InputSpec,
+    limits: Limits,
+    kind: Kind = KINDS["simplifications"],
+    hold: Hold = checkpointed,
+) -> Texts:
+    keep = list(dict.fromkeys(name for name in map(plain_name, spec.keep) if name not in ("id", kind.text_column)))
+    keep = [name for name in keep if not (kind.is_documents and name == "category")]
+    if clash := [name for name in keep if name in kind.results.columns]:
+        raise InputError(f"--keep {clash[0]} would hide a column of the results; rename it in the input")
+    expected = expecting(spec, [kind.text_column], kind.optional_columns)
+    table = read_table(spark, spec, expected, kind.is_documents, hold)
+    source = as_text(table, spec.names(kind.text_column)[0])
+    as_read = F.to_json(F.struct(*own_columns(table)))
+    rows = table.select(
+        identifier(table, spec, source_of(table, spec, kind.text_column)).alias("id"),
+        source.alias("source"),
+        attributed(table, spec, *(() if kind.is_documents else ("rewrite",))).alias("rewrites"),
+        (optional(table, spec, "category") if kind.is_documents else F.lit(None).cast("string")).alias("category"),
+        F.struct(F.lit(True).alias("_"), *keep).alias("kept"),  # a struct cannot be empty
+        F.concat_ws(":", FILE, LINE).alias("place"),
+        F.coalesce(F.col(UNREAD), as_read).alias("row"),
+        F.col(PROBLEM).alias("problem"),
+    )
+    judged = hold(_with_reasons(rows, limits, kind.is_documents))
+    accepted = (
+        judged.where("reason is null")
+        .groupBy("id")
+        .agg(
+            F.min("source").alias("source"),
+            F.array_sort(F.array_distinct(F.flatten(F.collect_list("rewrites")))).alias("rewrites"),
+            F.min("category").alias("category"),
+            F.min_by("kept", F.to_json("kept")).alias("kept"),
+            F.min("place").alias("place"),
+            F.count("*").alias("rows"),
+        )
+    )
+    return Texts(accepted, judged.where("reason is not null").select("place", "row", "id", "reason.*"))
+
+
+def _with_reasons(rows: DataFrame, limits: Limits, documents: bool) -> DataFrame:
+    """Adds `reason`, a struct that is null for a usable row. What is wrong with an id is wrong with all its rows."""
+    source = trimmed(F.col("source"))
+    usable = F.col("problem").isNull() & source.isNotNull()
+    same_id = Window.partitionBy(F.coalesce("id", "row"))
+    rows = rows.withColumns(
+        {
+            "conflict": F.min(F.when(usable, source)).over(same_id) != F.max(F.when(usable, source)).over(same_id),
+            "fused": F.max(F.size("rewrites")).over(same_id) > 0,
+        }
+    )
+    reason = (
+        F.when(F.col("problem").isNotNull(), _reason("malformed_row", F.col("problem")))
+        .when(source.isNull(), _reason("no_source", F.lit("the source is empty")))
+        .when(F.col("conflict"), _reason("id_conflict", F.lit("this id is used for different sources")))
+    )
+    rows = rows.withColumn("reason", reason)
+    # Only the few long texts need Python's sentence splitter.
+    long = F.length("source") > min(value for name, value in limits if name.endswith("characters"))
+
+    @F.pandas_udf("reason string, detail string")  # type: ignore[call-overload]
+    def too_long(batches: Iterator[tuple[pd.Series, pd.Series]]) -> Iterator[pd.DataFrame]:
+        for sources, fused in batches:
+            found = [
+                past_limits(text or "", bool(flag), limits, documents)
+                for text, flag in zip(sources, fused, strict=True)
+            ]
+            yield pd.DataFrame([r or (None, None) for r in found], columns=["reason", "detail"])
+
+    rows = rows.withColumn("length", too_long(F.when(long, F.col("source")), "fused"))
+    return rows.withColumn("reason", F.coalesce("reason", F.when(F.col("length.reason").isNotNull(), F.col("length"))))
+
+
+def _reason(code: str, detail: Column) -> Column:
+    return F.struct(F.lit(code).alias("reason"), detail.alias("detail"))

@@ -1,0 +1,172 @@
+"""The `simplify` and `simplify-documents` jobs."""
+
+import logging
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from pyspark.sql import DataFrame, SparkSession, Window
+from pyspark.sql import functions as F
+
+from plainfuse.errors import InputError
+from plainfuse.files.input_spec import InputSpec
+from plainfuse.pipeline.needs import signature
+from plainfuse.settings import Settings
+from plainfuse.spark.io.readers import Hold, located
+from plainfuse.spark.io.texts import Texts, read_texts
+from plainfuse.spark.jobs import removal
+from plainfuse.spark.jobs.estimate import estimated_seconds
+from plainfuse.spark.jobs.pending import Chunk, Pending, chunks, pending_texts
+from plainfuse.spark.jobs.progress import showing_progress
+from plainfuse.spark.jobs.publish import clear_staging, publish, publish_rejects, recover, stage
+from plainfuse.spark.jobs.scope import Scope
+from plainfuse.spark.jobs.steps import computed
+from plainfuse.spark.tables import upkeep
+from plainfuse.spark.tables.kinds import KINDS, Kind
+from plainfuse.spark.tables.run_log import Run, recorded
+from plainfuse.spark.tables.schemas import REJECTS, RUNS
+from plainfuse.spark.tables.store import Store
+from plainfuse.spark.tables.writer_lock import sole_writer
+
+log = logging.getLogger("plainfuse")
+_COALESCE_CACHES = "spark.sql.optimizer.canChangeCachedPlanOutputPartitioning"
+_FEW_REJECTS = 20  # fewer than this never fail a run, whatever their share
+
+
+def simplify_job(
+    spark: SparkSession,
+    spec: InputSpec,
+    output: str,
+    settings: Settings,
+    scope: Scope,
+    kind: Kind = KINDS["simplifications"],
+) -> dict[str, Any]:
+    deadline = time.time() + 60 * scope.max_minutes if scope.max_minutes else float("inf")
+    store = Store(spark, output)
+    name = located(os.fspath(spec.path)) if isinstance(spec.path, str | os.PathLike) else "DataFrame"
+    run = Run(name, settings.model_dump_json(), signature(settings, kind.is_documents))
+    with _holding() as hold:
+        with run.timing("read"):
+            log.info("Reading %s", name)
+            texts = read_texts(spark, spec, settings.limits, kind, hold)
+            if scope.remove_missing:
+                removal.require_whole_input(texts)
+        if scope.dry_run:
+            return _foreseen(texts, store, kind, settings, scope, run, hold)
+        with sole_writer(spark, store.folder, settings.tables) as check, _opened(store, kind, texts, settings, run):
+            with run.timing("read"):
+                check()
+                recover(store, kind)
+                publish_rejects(store, kind, texts, run.input, run.run_id)
+                if scope.remove_missing:
+                    run.ids_removed = removal.remove_missing(store, kind, texts)
+                pending = _counted(texts, store, kind, settings, run, hold)
+            if pending.texts:
+                _work_through(pending, store, kind, settings, scope, run, deadline, check)
+            _require_enough_results(run, store, settings)
+    return vars(run)
+
+
+@contextmanager
+def _holding() -> Iterator[Hold]:
+    """Caches that end with the job. Unlike a local checkpoint, a cache outlives the loss of an executor."""
+    with ExitStack() as stack:
+
+        def hold(rows: DataFrame) -> DataFrame:
+            stack.callback(rows.unpersist)
+            # Else Spark caches even 20 rows as its 200 shuffle partitions, and each later step has as many tasks.
+            conf, before = rows.sparkSession.conf, rows.sparkSession.conf.get(_COALESCE_CACHES)
+            conf.set(_COALESCE_CACHES, "true")
+            try:
+                return rows.persist()
+            finally:
+                conf.set(_COALESCE_CACHES, str(before))
+
+        yield hold
+
+
+@contextmanager
+def _opened(store: Store, kind: Kind, texts: Texts, settings: Settings, run: Run) -> Iterator[None]:
+    tables = [kind.results, *kind.other_tables, REJECTS, RUNS]
+    store.open(tables, settings.tables.catalog)
+    store.add_columns(kind.results, texts.accepted.select("kept.*").schema.fields[1:])
+    with recorded(store, run):
+        yield
+        if upkeep.is_due(store, run, settings):
+            upkeep.compact_if_crumbled(store, [table for table in tables if table.name in store.written])
+
+
+def _counted(texts: Texts, store: Store, kind: Kind, settings: Settings, run: Run, hold: Hold) -> Pending:
+    pending = pending_texts(texts.accepted, store, kind, settings, run.signature, hold)
+    run.rows_rejected, run.rows_current = texts.rejected.count(), pending.rows["current"]
+    run.rows_read = run.rows_rejected + run.rows_current
+    run.rows_left = pending.rows["new"] + pending.rows["stale"]
+    log.info("%s rows in the input; %s texts to simplify", f"{run.rows_read + run.rows_left:,}", f"{pending.texts:,}")
+    return pending
+
+
+def _foreseen(
+    texts: Texts, store: Store, kind: Kind, settings: Settings, scope: Scope, run: Run, hold: Hold
+) -> dict[str, Any]:
+    pending = _counted(texts, store, kind, settings, run, hold)
+    run.status = "dry_run"
+    run.ids_removed = removal.missing_ids(store, kind, texts).count() if scope.remove_missing else 0
+    seconds = estimated_seconds(pending, min(pending.texts, scope.limit or pending.texts), store, kind, settings, run)
+    return vars(run) | {
+        "rows_new": pending.rows["new"],
+        "rows_stale": pending.rows["stale"],
+        "estimated_seconds": seconds,
+    }
+
+
+def _work_through(
+    pending: Pending,
+    store: Store,
+    kind: Kind,
+    settings: Settings,
+    scope: Scope,
+    run: Run,
+    deadline: float,
+    check: Callable[[], None],
+) -> None:
+    for chunk in chunks(pending, store, kind, settings.tables.chunk_rows, scope.limit):
+        if time.time() >= deadline:
+            break
+        check()
+        with run.timing("compute"), showing_progress(store.spark):
+            staged = stage(store, kind, _with_work(chunk, kind, settings, run, deadline))
+        with run.timing("publish"):
+            check()
+            publish(store, kind, staged, chunk.is_unseen)
+            run.count(staged)
+        log.info("Stored the results of %s rows", f"{run.rows_processed:,}")
+    check()
+    clear_staging(store, kind)
+
+
+def _with_work(chunk: Chunk, kind: Kind, settings: Settings, run: Run, deadline: float) -> DataFrame:
+    """The chunk's rows that were reached by the deadline. Texts with the same content are computed once."""
+    work = computed(chunk.rows.dropDuplicates(["result_key"]), chunk.characters, settings, kind, deadline)
+    middle = min(settings.levels, key=lambda level: abs(float(level) - 0.5))
+    return chunk.rows.join(work.hint("shuffle_hash"), "result_key", "inner").withColumns(
+        {
+            "copies": F.count("*").over(Window.partitionBy("result_key")),
+            "input": F.lit(run.input),
+            "run_id": F.lit(run.run_id),
+            "processed_at": F.current_timestamp(),
+            "level": F.lit(middle),
+            "most": F.lit(settings.tables.candidates).cast("int"),
+        }
+    )
+
+
+def _require_enough_results(run: Run, store: Store, settings: Settings) -> None:
+    rows, reasons = run.rows_read + run.rows_left, f"see {store.path('rejects')} for the reasons"
+    if run.rows_rejected == rows:
+        raise InputError(f"nothing in the input was usable; {reasons if rows else 'it has no rows'}")
+    if run.rows_rejected >= _FEW_REJECTS and run.rows_rejected > settings.tables.reject_share * rows:
+        raise InputError(
+            f"{run.rows_rejected:,} of {rows:,} rows were rejected, which is above tables.reject_share; {reasons}"
+        )

@@ -1,0 +1,142 @@
+"""From a computed chunk to the tables.
+
+Delta commits one table at a time. So a chunk is written once to staging, then to `candidates` and `rejects`,
+and to the result table last: that is the commit point. New ids are appended, and others merged. A run begins
+by merging whatever a killed one left in staging, as a merge can be repeated.
+"""
+
+from pyspark.errors import AnalysisException
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from plainfuse.spark.io.texts import Texts
+from plainfuse.spark.jobs.steps import work_schema
+from plainfuse.spark.tables.kinds import Kind
+from plainfuse.spark.tables.schemas import CANDIDATES, REJECTS, SIMPLIFICATIONS
+from plainfuse.spark.tables.store import Store, literal, quoted
+
+
+def stage(store: Store, kind: Kind, chunk: DataFrame) -> DataFrame:
+    """Plain Parquet, not Delta, so that nothing of it stays behind. A row is whole, even if its chunk is not."""
+    chunk.write.mode("overwrite").parquet(store.path(kind.staging))
+    return store.spark.read.schema(chunk.schema).parquet(store.path(kind.staging))
+
+
+def recover(store: Store, kind: Kind) -> None:
+    try:
+        staged = store.spark.read.parquet(store.path(kind.staging))
+        if "work" not in staged.columns:
+            return
+    except AnalysisException:
+        return
+    # An earlier release may have left it, and what that did not store is then null.
+    columns = (
+        f"work {work_schema()}" if f.name == "work" else f"{quoted(f.name)} {f.dataType.simpleString()}"
+        for f in staged.schema
+    )
+    publish(store, kind, store.spark.read.schema(", ".join(columns)).parquet(store.path(kind.staging)), is_unseen=False)
+    clear_staging(store, kind)
+
+
+def clear_staging(store: Store, kind: Kind) -> None:
+    for folder in (kind.queue, kind.staging):
+        store.spark.range(0, numPartitions=1).write.mode("overwrite").parquet(store.path(folder))
+
+
+def publish(store: Store, kind: Kind, staged: DataFrame, is_unseen: bool) -> None:
+    """Ids that are unseen are appended, which unlike a merge does not read the table."""
+    done = staged.where("work.error is null")
+    results = _results(done, kind)
+    if not kind.is_documents:
+        if is_unseen:
+            store.append(CANDIDATES, _candidates(done))
+        else:
+            _replace_candidates(store, done, results)
+    _publish_failures(store, kind, staged)
+    if is_unseen:
+        store.append(kind.results, results)
+    else:
+        _merge_results(store, kind, results)
+
+
+def _merge_results(store: Store, kind: Kind, results: DataFrame) -> None:
+    # A column that an earlier run kept, and this one does not, stays as it is.
+    names = [quoted(name) for name in results.columns]
+    store.merge(
+        kind.results,
+        results,
+        f"WHEN MATCHED THEN UPDATE SET {', '.join(f'{name} = new.{name}' for name in names)} "
+        f"WHEN NOT MATCHED THEN INSERT ({', '.join(names)}) VALUES ({', '.join(f'new.{name}' for name in names)})",
+    )
+
+
+def publish_rejects(store: Store, kind: Kind, texts: Texts, input: str, run_id: str) -> None:
+    """Make the input's rejects these. A text that is now rejected keeps any result that it had."""
+    rows = _as_rejects(texts.rejected.withColumns({"input": F.lit(input), "run_id": F.lit(run_id)}))
+    if not rows.isEmpty() or not store.read(REJECTS).isEmpty():
+        store.merge(
+            REJECTS,
+            rows,
+            "WHEN MATCHED AND (old.detail <> new.detail OR old.input <> new.input) THEN UPDATE SET * "
+            f"WHEN NOT MATCHED THEN INSERT * WHEN NOT MATCHED BY SOURCE AND old.input = {literal(input)} THEN DELETE",
+        )
+
+
+def _results(done: DataFrame, kind: Kind) -> DataFrame:
+    columns = [F.col("source").alias(kind.text_column), F.inline("work.results")]
+    if kind.is_documents:
+        dropped = F.filter("work.sentences", lambda sentence: sentence["status"] == "dropped")["source"]
+        columns += [*map(F.col, ("category", "work.grade_reached", "work.sentences")), dropped.alias("dropped")]
+    return done.select("id", "result_key", "run_id", "processed_at", "kept.*", *columns).drop("_")
+
+
+def _candidates(done: DataFrame) -> DataFrame:
+    passages = done.select("id", "result_key", "run_id", "most", "level", F.posexplode("work.passages"))
+    rows = passages.select("*", F.inline("col.candidates")).withColumnRenamed("pos", "sentence")
+    order = Window.partitionBy("id", "sentence").orderBy(
+        F.try_element_at("ranks", "level").asc_nulls_last(), F.col("stopped").isNotNull(), "text"
+    )
+    rows = rows.withColumns(
+        {
+            "text_hash": F.substring(F.sha2(F.concat_ws(":", "sentence", "text"), 256), 1, 32),
+            "stopped_by": F.col("stopped.kind"),
+            "stopped_because": F.col("stopped.reason"),
+            "place": F.row_number().over(order),
+        }
+    )
+    return rows.where("most is null or place <= most").select(*CANDIDATES.columns)
+
+
+def _replace_candidates(store: Store, done: DataFrame, results: DataFrame) -> None:
+    """Replace each text's candidates, but for those behind dial levels that this run leaves as they are."""
+    new = _candidates(done)
+    others = store.read(SIMPLIFICATIONS).join(results, list(SIMPLIFICATIONS.key), "left_anti")
+    still_used = others.select("id", "result_key").join(done, ["id", "result_key"], "left_anti")
+    obsolete = (
+        store.read(CANDIDATES)
+        .select(*CANDIDATES.key)
+        .join(done, "id", "left_semi")
+        .join(still_used, ["id", "result_key"], "left_anti")
+        .join(new, list(CANDIDATES.key), "left_anti")
+    )
+    store.merge(
+        CANDIDATES,
+        new.unionByName(obsolete, allowMissingColumns=True),
+        "WHEN MATCHED AND new.text IS NULL THEN DELETE WHEN MATCHED THEN UPDATE SET * "
+        "WHEN NOT MATCHED AND new.text IS NOT NULL THEN INSERT *",
+    )
+
+
+def _publish_failures(store: Store, kind: Kind, staged: DataFrame) -> None:
+    if not store.read(REJECTS).isEmpty():
+        fixed = staged.where("work.error is null").select("id", "input")  # it may have come in another input
+        store.merge(REJECTS, fixed, "WHEN MATCHED AND old.input <> new.input THEN DELETE", on=["id"])
+    failed = staged.where("work.error is not null")
+    if not failed.isEmpty():
+        row = F.to_json(F.struct("id", "source", "rewrites"))
+        rows = _as_rejects(failed.withColumns({"row": row, "reason": F.lit("error"), "detail": F.col("work.error")}))
+        store.upsert(REJECTS, rows)
+
+
+def _as_rejects(rows: DataFrame) -> DataFrame:
+    return rows.withColumn("row_hash", F.sha2("row", 256)).select(*REJECTS.columns).dropDuplicates(list(REJECTS.key))

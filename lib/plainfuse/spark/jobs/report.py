@@ -1,0 +1,77 @@
+"""A run's figures, gathered in Spark. Only totals and the samples reach the driver."""
+
+from collections import Counter
+from typing import Any
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from plainfuse.errors import InputError
+from plainfuse.reports.page import GRADES, Report
+from plainfuse.spark.tables.schemas import DOCUMENTS, REJECTS, RUNS, SIMPLIFICATIONS
+from plainfuse.spark.tables.store import Store
+
+_SHOWN = 3_000  # characters of a sample
+
+
+def gather(store: Store, run_id: str | None, samples: int) -> Report:
+    """With no id, the last run that stored results."""
+    runs = store.read(RUNS).sort(F.desc(F.col("rows_processed") > 0), F.desc("started_at"))
+    if not (run := runs.where(F.col("run_id") == run_id).first() if run_id else runs.first()):
+        fix = f"no run {run_id}; its `runs` table lists them" if run_id else "no runs; give the --output of `simplify`"
+        raise InputError(f"{store.folder} has {fix}")
+    ours = F.col("run_id") == run["run_id"]
+    results = changes = store.read(SIMPLIFICATIONS).where(ours)
+    if results.isEmpty():
+        results = store.read(DOCUMENTS).where(ours).withColumn("source", F.col("text"))
+        changes = results.select("id", "simplicity", "score", "warning", F.inline("sentences"))
+    example = F.min(F.struct("place", F.substring("detail", 1, 300).alias("detail"))).alias("example")
+    rejects = store.read(REJECTS).where(F.col("input") == run["input"]).groupBy("reason")
+    return Report(
+        run.asDict(),
+        _levels(results),
+        dict(map(tuple, results.where("not changed").groupBy("status").count().collect())),
+        _rows(rejects.agg(F.count("*").alias("rows"), example).sort(F.desc("rows"))),
+        _least_certain(changes, samples),
+    )
+
+
+def _levels(results: DataFrame) -> list[dict[str, Any]]:
+    def words(name: str) -> Column:
+        return F.array_distinct(F.regexp_extract_all(F.lower(name), F.lit(r"(?U)(\w+)")))
+
+    def grade(side: str) -> Column:
+        return (
+            F.greatest(F.lit(GRADES[0]), F.least(F.lit(GRADES[-1]), F.round(f"grade_{side}"))).cast("int").alias(side)
+        )
+
+    kept = F.try_divide(F.size(F.array_intersect(words("source"), words("simplification"))), F.size(words("source")))
+    totals = results.groupBy("simplicity").agg(
+        F.count("*").alias("texts"),
+        F.avg(F.col("changed").cast("int")).alias("changed"),
+        *(F.avg(name).alias(name) for name in ("grade_before", "grade_after")),
+        F.coalesce(F.try_divide(F.sum("words_after"), F.sum("words_before")), F.lit(1.0)).alias("length"),
+        F.coalesce(F.avg(kept), F.lit(1.0)).alias("kept"),
+    )
+    tallies = ("origins", "before", "after")
+    levels: dict[Any, dict[str, Any]] = {
+        row["simplicity"]: row | {name: Counter() for name in tallies} for row in _rows(totals.sort("simplicity"))
+    }
+    for level, *values, count in (
+        results.groupBy("simplicity", "origin", grade("before"), grade("after")).count().collect()
+    ):
+        for name, value in zip(tallies, values, strict=True):
+            levels[level][name][value] += count
+    return list(levels.values())
+
+
+def _least_certain(changes: DataFrame, most: int) -> list[dict[str, Any]]:
+    """A document's sentences have its score, and one that was dropped has no simplification."""
+    rows = changes.fillna({"simplification": ""}).where("source <> simplification")
+    first = rows.sort(F.col("warning").isNull(), F.col("status") == "approved", "score", "id", "simplicity").limit(most)
+    texts = (F.substring(name, 1, _SHOWN).alias(name) for name in ("source", "simplification"))
+    return _rows(first.select("id", "simplicity", "origin", "status", "score", "warning", *texts))
+
+
+def _rows(rows: DataFrame) -> list[dict[str, Any]]:
+    return [row.asDict(recursive=True) for row in rows.collect()]

@@ -1,0 +1,1 @@
+"""The Delta tables of an output: their schemas, their one writer, and their upkeep."""

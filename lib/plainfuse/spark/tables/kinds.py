@@ -1,0 +1,35 @@
+"""What differs between the two jobs that fill result tables."""
+
+from dataclasses import dataclass
+
+from plainfuse.spark.tables.schemas import CANDIDATES, DOCUMENTS, RATINGS, REWRITES, SIMPLIFICATIONS, Table
+
+
+@dataclass(frozen=True)
+class Kind:
+    results: Table
+    text_column: str  # in the input and in the results
+    optional_columns: tuple[str, ...]
+    other_tables: tuple[Table, ...]
+
+    @property
+    def is_documents(self) -> bool:
+        return self.results is DOCUMENTS
+
+    @property
+    def queue(self) -> str:
+        """Where a run keeps the texts that it has yet to compute, inside the output."""
+        return f"_staging/{self.results.name}_queue"
+
+    @property
+    def staging(self) -> str:
+        """Where a computed chunk waits to be published."""
+        return f"_staging/{self.results.name}"
+
+
+KINDS = {
+    "simplifications": Kind(
+        SIMPLIFICATIONS, "source", ("id", "rewrite", "rewrites", "author"), (CANDIDATES, REWRITES, RATINGS)
+    ),
+    "documents": Kind(DOCUMENTS, "text", ("id", "category"), ()),
+}

@@ -1,0 +1,213 @@
+"""The stored tables. docs/tables.md lists these columns, and a test keeps it in step."""
+
+from dataclasses import dataclass
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    comment: str
+    key: tuple[str, ...]
+    columns: dict[str, tuple[str, str]]  # name -> (SQL type, comment)
+
+    @property
+    def schema(self) -> str:
+        return ", ".join(f"{name} {kind}" for name, (kind, _) in self.columns.items())
+
+
+FINDING = "struct<kind:string,side:string,start:int,end:int,reason:string>"
+_FINDINGS = {
+    "findings": (f"array<{FINDING}>", "What the checks found: a kind, offsets into the `source` or the `text`, and why")
+}
+_ID = {"id": ("string", "The input's id, or sha2(source, 256) where it has none")}
+_RESULT_KEY = {"result_key": ("string", "Hash of the row's content and the run's signature")}
+_RUN = {"run_id": ("string", "The run that wrote this row")}
+
+SIMPLIFICATIONS = Table(
+    "simplifications",
+    "The chosen text for each input text and dial level",
+    ("id", "simplicity"),
+    {
+        **_ID,
+        "simplicity": ("decimal(3,2)", "The dial: 0 weighs adequacy alone, 1 simplicity alone"),
+        "source": ("string", "The text as read"),
+        "simplification": ("string", "The chosen text"),
+        "origin": ("string", "source, rewrite, grammar, model or fusion; mixed if its sentences differ in this"),
+        "changed": ("boolean", "Whether it differs from the source"),
+        "status": (
+            "string",
+            "simplified or approved; or why not: no_candidates, all_stopped, source_best, "
+            "heading, code, numbers, not_english",
+        ),
+        "score": ("double", "The winner's lead over the source, as a mean over sentences"),
+        "words_before": ("int", "Words in the source"),
+        "words_after": ("int", "Words in the simplification"),
+        "grade_before": ("double", "Flesch-Kincaid grade of the source"),
+        "grade_after": ("double", "Flesch-Kincaid grade of the simplification"),
+        "warning": ("string", "For approved text, its findings in one line"),
+        "author": ("string", "Who wrote the chosen text, or the parts of it; null for the source"),
+        **_FINDINGS,
+        **_RESULT_KEY,
+        **_RUN,
+        "processed_at": ("timestamp", "When it was computed"),
+    },
+)
+
+DOCUMENTS = Table(
+    "documents",
+    "The simplified form of each document",
+    ("id",),
+    {
+        "id": ("string", "The input's id; a file's path inside the input folder; or else sha2(text, 256)"),
+        "text": ("string", "The document as read"),
+        "category": ("string", "Its category, if the input gives one"),
+        **{name: column for name, column in SIMPLIFICATIONS.columns.items() if name not in ("id", "source")},
+        "status": ("string", "simplified, unchanged, or nothing_fits if --max-words left nothing"),
+        "grade_reached": ("boolean", "Whether grade_after is at or under --grade; null without it"),
+        "sentences": (
+            "array<struct<source:string,simplification:string,origin:string,status:string>>",
+            "What became of each sentence, heading and block, in order; also dropped, quotation, fixed or too_long",
+        ),
+        "dropped": ("array<string>", "Those that --max-words left out"),
+    },
+)
+
+CANDIDATES = Table(
+    "candidates",
+    "The texts that were considered, and what became of each",
+    ("id", "result_key", "text_hash"),
+    {
+        **_ID,
+        **_RESULT_KEY,
+        "text_hash": ("string", "Hash of the sentence's number and the text"),
+        "sentence": ("int", "Which sentence of the source it stands for, from 0; a text with rewrites counts as one"),
+        "text": ("string", "The candidate"),
+        "origin": ("string", "Who proposed it"),
+        "author": (
+            "string",
+            "A rewrite's `author` or else its column; a model's name; for a fusion, its parents' authors",
+        ),
+        "spans": ("array<struct<text:string,parent:string>>", "Its pieces in order, and who gave each"),
+        "features": ("map<string,double>", "What the ranker saw"),
+        "scores": ("map<string,double>", "Lead over the source by dial level, as in scores['0.50']"),
+        "ranks": ("map<string,int>", "Rank from 1 by dial level; empty if it was stopped or missed the shortlist"),
+        **_FINDINGS,
+        "stopped_by": ("string", "The kind of finding that stopped it, or null"),
+        "stopped_because": ("string", "That finding's reason"),
+        **_RUN,
+    },
+)
+
+REJECTS = Table(
+    "rejects",
+    "Input rows that a run could not use; cleared once they are fixed",
+    ("place", "row_hash"),
+    {
+        "place": ("string", "The file or table, with the line where the format has lines"),
+        "row_hash": ("string", "Hash of the row"),
+        "row": ("string", "The row as read, in JSON"),
+        "id": ("string", "Its id, if it has one"),
+        "reason": ("string", "malformed_row, no_source, id_conflict, sentence_too_long, text_too_long or error"),
+        "detail": ("string", "The reason in words"),
+        "input": ("string", "The input that the run was given"),
+        **_RUN,
+    },
+)
+
+RUNS = Table(
+    "runs",
+    "One row for each run",
+    ("run_id",),
+    {
+        "run_id": ("string", "Start time and a random part"),
+        "started_at": ("timestamp", "When it began"),
+        "finished_at": ("timestamp", "When it ended, or null"),
+        "status": ("string", "running, succeeded or failed; a killed run is marked failed by the next"),
+        "error": ("string", "Why it failed"),
+        "input": ("string", "The input that it was given"),
+        "settings": ("string", "Every setting, in JSON"),
+        "signature": ("string", "Hash of the settings, models and code that results depend on"),
+        "rows_read": ("bigint", "current + processed + rejected; with rows_left, every input row that is not empty"),
+        "rows_current": ("bigint", "Rows whose result was already stored"),
+        "rows_processed": ("bigint", "Rows whose result this run stored"),
+        "rows_rejected": ("bigint", "Rows that went to rejects"),
+        "rows_left": ("bigint", "Rows left for the next run, by --limit, --max-minutes or a failure"),
+        "ids_removed": ("bigint", "Ids that --remove-missing deleted"),
+        "origins": ("map<string,bigint>", "Results that this run stored, by origin"),
+        "stopped": ("map<string,bigint>", "Candidates that were stopped, by guard"),
+        "seconds": ("map<string,double>", "Driver time for read, compute and publish; summed worker time by step"),
+    },
+)
+
+REWRITES = Table(
+    "rewrites",
+    "People's rewrites; simplify adds them to those in its input",
+    ("id", "author", "text"),
+    {
+        "id": ("string", "The id of the text that was rewritten"),
+        "source": ("string", "That text; the rewrite is used only while it is unchanged. Null: always"),
+        "text": ("string", "The rewrite"),
+        "author": ("string", "Who wrote it"),
+    },
+)
+
+RATINGS = Table(
+    "ratings",
+    "People's ratings; simplify chooses by them, and train-ranker learns from them",
+    ("id", "rater", "text"),
+    {
+        "id": ("string", "The id of the text that was simplified"),
+        "source": ("string", "That text"),
+        "text": ("string", "The simplification that was rated"),
+        "origin": ("string", "Its origin; null counts as rewrite"),
+        "rewrites": ("array<string>", "The rewrites that it was made from, if any"),
+        "rater": ("string", "Who rated it"),
+        "adequacy": ("double", "How much of the meaning it keeps, 1 to 5"),
+        "simplicity": ("double", "How much simpler it is than the source, -2 to 2"),
+        "overall": ("double", "A single score, 0 to 100, beside or in place of those two"),
+    },
+)
+
+APPROVALS = Table(
+    "approvals",
+    "Text that an editor approved; it is the result at every dial level",
+    ("id",),
+    {
+        "id": ("string", "The id of the text"),
+        "source": ("string", "That text; the approval holds only while it is unchanged"),
+        "text": ("string", "What was approved"),
+        "approver": ("string", "crowd-import's --author, or the sheet's file name"),
+    },
+)
+
+RATERS = Table(
+    "raters",
+    "How each rater compares with the others",
+    ("rater",),
+    {
+        "rater": ("string", "As in ratings"),
+        "ratings": ("bigint", "Texts that they rated"),
+        "compared": ("bigint", "Those that two or more others rated too"),
+        "lone": ("bigint", "Those on which they were two points or more from all the others, on either scale"),
+        "flagged": ("boolean", "Whether lone is half of compared or more, and compared is 5 or more"),
+    },
+)
+
+TASKS = Table(
+    "tasks",
+    "The questions that crowd-export wrote out",
+    ("task",),
+    {
+        "task": ("string", "The value of plainfuse_task in the files"),
+        "kind": ("string", "rewrite, rate or review"),
+        "id": ("string", "The id of the text"),
+        "source": ("string", "That text, or for a rating one of its sentences"),
+        "text": ("string", "The candidate to rate, or the suggestion to review"),
+        "origin": ("string", "The candidate's origin"),
+        "rewrites": ("array<string>", "The rewrites that the candidate was made from"),
+    },
+)
+
+TABLES = (SIMPLIFICATIONS, CANDIDATES, DOCUMENTS, REJECTS, RUNS, REWRITES, RATINGS, APPROVALS, RATERS, TASKS)

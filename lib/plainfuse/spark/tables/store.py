@@ -1,0 +1,153 @@
+"""The Delta tables of one output."""
+
+import os
+import uuid
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from pyspark.sql import DataFrame, Row, SparkSession
+from pyspark.sql import functions as F
+from pyspark.sql.types import StructField, StructType
+
+from plainfuse.errors import InputError
+from plainfuse.spark.io.readers import is_delta, located
+from plainfuse.spark.tables.schemas import FORMAT_VERSION, Table
+
+_RETRIES = 5
+_VERSION = "plainfuse.formatVersion"
+
+
+def quoted(name: str) -> str:
+    return "`" + name.replace("`", "``") + "`"
+
+
+def literal(text: str) -> str:
+    """Any text in SQL. Delta's MERGE takes no parameters, and Spark expands ${...} even between quotes."""
+    return f"CAST(X'{text.encode().hex()}' AS STRING)"
+
+
+def _quoted_text(text: str) -> str:
+    """For the places that take no expression."""
+    return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("$", "\\u0024") + "'"
+
+
+def _declared(table: Table, names: Iterable[str]) -> str:
+    return ", ".join(
+        f"{name} {table.columns[name][0]} COMMENT {_quoted_text(table.columns[name][1])}" for name in names
+    )
+
+
+class Store:
+    def __init__(self, spark: SparkSession, output: str) -> None:
+        self.spark = spark
+        self._opened: set[str] = set()
+        self.written: set[str] = set()  # the tables that rows were merged into or appended to
+        self.folder = located(output)
+        if os.path.isfile(self.folder):
+            raise InputError(f"the output {output} is a file; give a folder")
+        if "DeltaSparkSessionExtension" not in (spark.conf.get("spark.sql.extensions", "") or ""):
+            raise InputError("this Spark session has no Delta Lake; docs/cluster.md lists the settings that it needs")
+
+    def path(self, name: str) -> str:
+        return f"{self.folder}/{name}"
+
+    def name(self, table: str) -> str:
+        """The table in SQL."""
+        return f"delta.{quoted(self.path(table))}"
+
+    def exists(self, table: str) -> bool:
+        return is_delta(self.spark, self.path(table))
+
+    def read(self, table: Table) -> DataFrame:
+        """Empty, if it is not there. A column that is newer than the stored table is null."""
+        is_there = table.name in self._opened or self.exists(table.name)
+        rows = self.spark.table(self.name(table.name)) if is_there else self.spark.range(0).select()
+        stored = rows.columns
+        later = {name: F.lit(None).cast(kind) for name, (kind, _) in table.columns.items() if name not in stored}
+        return rows.withColumns(later) if later else rows
+
+    def frame(self, table: Table, rows: Iterable[Mapping[str, object]]) -> DataFrame:
+        """Rows from the driver, with null for what they lack."""
+        return self.spark.createDataFrame([tuple(map(row.get, table.columns)) for row in rows], table.schema)
+
+    def size(self, table: Table) -> tuple[int, int]:
+        """Its live files, and their bytes."""
+        (detail,) = self.sql(f"DESCRIBE DETAIL {self.name(table.name)}")
+        return detail["numFiles"], detail["sizeInBytes"]
+
+    def sql(self, statement: str) -> list[Row]:
+        """Tried again if it collides with a commit from outside plainfuse, such as an analyst's OPTIMIZE."""
+        for _ in range(_RETRIES):
+            try:
+                return self.spark.sql(statement).collect()
+            except Exception as error:
+                if "DELTA_CONCURRENT_" not in str(error):
+                    raise
+        return self.spark.sql(statement).collect()
+
+    def open(self, tables: Sequence[Table], catalog: str | None = None) -> None:
+        """Create the tables that are missing, and refuse those that this version must not write to."""
+        with ThreadPoolExecutor(len(tables)) as threads:
+            list(threads.map(self._open, tables))
+        self._opened.update(table.name for table in tables)
+        if catalog:
+            schema = ".".join(map(quoted, catalog.split(".")))
+            self.sql(f"CREATE SCHEMA IF NOT EXISTS {schema}")
+            for table in tables:
+                self._register(table, schema)
+
+    def _register(self, table: Table, schema: str) -> None:
+        name, place = f"{schema}.{table.name}", _quoted_text(self.path(table.name))
+        self.sql(f"CREATE TABLE IF NOT EXISTS {name} USING delta LOCATION {place}")
+        named, ours = (self.sql(f"DESCRIBE DETAIL {each}")[0]["id"] for each in (name, self.name(table.name)))
+        if named != ours:
+            raise InputError(f"{name} is already another table; choose another tables.catalog")
+
+    def _open(self, table: Table) -> None:
+        if self.exists(table.name):
+            properties = self.spark.sql(f"SHOW TBLPROPERTIES {self.name(table.name)}").collect()
+            version = {row["key"]: row["value"] for row in properties}.get(_VERSION)
+            if version is None:
+                raise InputError(f"{self.path(table.name)} is a table that plainfuse did not make; use another output")
+            if int(version) > FORMAT_VERSION:
+                raise InputError(f"{self.path(table.name)} has format {version}; upgrade plainfuse to write to it")
+            stored = self.spark.table(self.name(table.name)).columns
+            if later := [name for name in table.columns if name not in stored]:  # than the version that made it
+                self.sql(f"ALTER TABLE {self.name(table.name)} ADD COLUMNS ({_declared(table, later)})")
+            return
+        self.spark.sql(
+            f"CREATE TABLE IF NOT EXISTS {self.name(table.name)} ({_declared(table, table.columns)}) USING delta "
+            f"COMMENT {_quoted_text(table.comment)} "
+            f"TBLPROPERTIES ('{_VERSION}' = '{FORMAT_VERSION}', 'delta.enableDeletionVectors' = 'false')"
+        )
+
+    def merge(self, table: Table, rows: DataFrame, clauses: str, on: Sequence[str] | None = None) -> None:
+        """MERGE `rows`, called `new`, into the table, called `old`."""
+        self.written.add(table.name)
+        view = f"plainfuse_{uuid.uuid4().hex}"
+        rows.createOrReplaceTempView(view)
+        condition = " AND ".join(f"old.{quoted(name)} = new.{quoted(name)}" for name in on or table.key)
+        try:
+            statement = f"MERGE INTO {self.name(table.name)} old USING {view} new ON {condition} {clauses}"
+            self.sql(statement)
+        finally:
+            self.spark.catalog.dropTempView(view)
+
+    def upsert(self, table: Table, rows: DataFrame) -> None:
+        self.merge(table, rows, "WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *")
+
+    def append(self, table: Table, rows: DataFrame) -> None:
+        self.written.add(table.name)
+        rows.hint("rebalance").write.format("delta").mode("append").save(self.path(table.name))
+
+    def add_columns(self, table: Table, fields: Sequence[StructField]) -> None:
+        """Make room for a user's own columns."""
+        stored = self.read(table).schema
+        for field in fields:
+            kind = field.dataType.simpleString()
+            if field.name in stored.names and (had := stored[field.name].dataType.simpleString()) != kind:
+                raise InputError(f"--keep {field.name} is {kind} now but {had} in {table.name}; convert or rename it")
+        if new := [field for field in fields if field.name not in stored.names]:
+            columns = StructType([StructField(field.name, field.dataType) for field in new])
+            empty = self.spark.createDataFrame([], columns)
+            empty.write.format("delta").mode("append").option("mergeSchema", True).save(self.path(table.name))

@@ -1,0 +1,172 @@
+"""Reads the numbers of a text, each with its unit and bound."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+from plainfuse.text.clauses import is_negated
+from plainfuse.text.cues import Cue, cues
+from plainfuse.text.lexicon import data_file
+from plainfuse.text.tokens import Parse, Token
+
+_DATA = data_file("plainfuse.text", "quantities")
+CALENDAR = frozenset(_DATA["calendar"]["names"].split())
+_DIGITS = re.compile(r"(?:(?<![\w.])\.)?\d+(?:,\d{3}(?!\d))*(?:[.:/]\d+)*|[¼½¾]")
+_FRACTIONS = {"¼": 0.25, "½": 0.5, "¾": 0.75, "1/2": 0.5, "1/4": 0.25, "3/4": 0.75}
+_NEGATED = {"over": "at_most", "under": "at_least"}
+
+
+@dataclass(frozen=True)
+class Quantity:
+    value: float | str  # text for what is no plain number: a time of day, a date, a section
+    tokens: tuple[Token, ...]
+    unit: str | None
+    bound: str | None
+    is_date: bool
+    negated: bool
+
+    @property
+    def start(self) -> int:
+        return self.tokens[0].start
+
+    @property
+    def end(self) -> int:
+        return self.tokens[-1].end
+
+    @property
+    def text(self) -> str:
+        return "".join(token.gap + token.text for token in self.tokens).strip()
+
+    @property
+    def limit(self) -> str | None:
+        """The bound with its clause's sign: "do not take more than 8" is "take at most 8"."""
+        return _NEGATED.get(self.bound or "", self.bound) if self.negated else self.bound
+
+    @property
+    def is_vague(self) -> bool:
+        """ "One" and "first" are often no count at all."""
+        return self.text.lower() in ("one", "first", "once")
+
+
+@cache
+def _units() -> dict[str, str]:
+    return {word: unit for unit, words in _DATA["units"].items() for word in words.split()}
+
+
+def _unit(word: str) -> str | None:
+    return _units().get(word) or (_units().get(word[:-1]) if word.endswith("s") and len(word) > 2 else None)
+
+
+@lru_cache(maxsize=256)
+def quantities(parse: Parse) -> tuple[Quantity, ...]:
+    found, at = [], 0
+    while at < len(parse.tokens):
+        values, end = _read(parse.tokens, at)
+        found += [_described(parse, value, at, end) for value in values]
+        at = end
+    for index in reversed(range(len(found) - 1)):  # in "40 to 50 mph" both have the unit
+        first, second = found[index : index + 2]
+        between = [token.lower for token in parse.tokens[first.tokens[-1].index + 1 : second.tokens[0].index]]
+        if not (first.unit or first.is_date) and between in (["to"], ["and"], ["or"], ["-"], ["–"]):
+            found[index] = replace(first, unit=second.unit)
+    return tuple(found)
+
+
+def rate_words(parse: Parse) -> list[Token]:
+    """The last words of "daily", "per week" and "twice a year"."""
+    found = [token for token in parse.tokens if token.lower in _DATA["rates"]]
+    for before, token in zip(parse.tokens, parse.tokens[1:], strict=False):
+        is_span = before.lower in ("a", "an") and parse.at(before.index - 1).pos == "ADP"  # "within a week"
+        is_rate = before.lower in ("a", "an", "per", "each", "every", "/") and not is_span
+        if is_rate and token.lemma in _DATA["rates"].values():
+            found.append(token)
+    return found
+
+
+def rates(parse: Parse) -> set[str]:
+    """The periods that those words name."""
+    return {_DATA["rates"].get(token.lower, token.lemma) for token in rate_words(parse)}
+
+
+def _read(tokens: tuple[Token, ...], at: int) -> tuple[list[float | str], int]:
+    """The values that begin at a token, and the index after them."""
+    word, end = tokens[at].lower, at + 1
+    following = tokens[end].lower if end < len(tokens) else ""
+    if digits := _DIGITS.findall(word):
+        values = [_value(text) for text in digits]
+        if re.match(r"[-−]\d", word) and isinstance(values[0], float):
+            values[0] = -values[0]
+    elif (word == "once" and following in ("a", "per", "every", "each", *_DATA["rates"])) or (
+        word == "a" and following in _DATA["multiples"]
+    ):
+        values = [1.0]
+    elif word in _DATA["ordinals"] and not (word == "second" and tokens[at].tag.startswith("NN")):
+        values = [float(_DATA["ordinals"][word])]
+    elif word in _DATA["numbers"] or word in _DATA["multipliers"]:
+        values = [float(_DATA["numbers"].get(word, _DATA["multipliers"].get(word)))]
+    else:
+        return [], end
+    while end < len(tokens) and isinstance(value := values[-1], float):
+        skip = tokens[end].lower in ("-", "and") and end + 1 < len(tokens) and not digits
+        word = tokens[end + skip].lower
+        small = _DATA["numbers"].get(word) or _DATA["ordinals"].get(word)
+        if word in _DATA["multipliers"] and tokens[end].lower != "and":
+            values[-1] = value * _DATA["multipliers"][word]
+        elif small and not digits and value >= 20 and value % (10 if small < 10 else 100) == 0:
+            if tokens[end].lower == "and" and value < 100:
+                break
+            values[-1] = value + small
+        else:
+            break
+        end += 1 + skip
+    return values, end
+
+
+def _value(text: str) -> float | str:
+    text = text.replace(",", "").removesuffix(":00")
+    return _FRACTIONS.get(text) or (float(text) if re.fullmatch(r"\d*\.?\d+", text) else text)
+
+
+def _described(parse: Parse, value: float | str, start: int, end: int) -> Quantity:
+    tokens = parse.tokens
+    first = start - 1 if start and tokens[start - 1].pos == "SYM" and _unit(tokens[start - 1].lower) else start
+    unit = _unit(tokens[first].lower) if first < start else None
+    if attached := re.fullmatch(r".*\d(\D*[^\W\d])", tokens[end - 1].lower):  # "5mg"
+        unit = unit or _unit(attached[1])
+    if tokens[start].lower in ("once", "twice", "thrice"):
+        unit = "time"
+    last = end - 1
+    for token in tokens[end : end + 3] if not unit else ():
+        if unit := _unit(token.lower):
+            last = token.index
+            unit = f"working {unit}" if tokens[last - 1].lower in ("working", "business") else unit
+        if unit or not (
+            token.pos == "ADJ" or token.lower in ("-", "per", "°", "degrees", "working", "business", "calendar")
+        ):
+            break
+    around = {token.lower for token in tokens[max(0, start - 2) : end + 2] if token.text.istitle()}
+    is_year = bool(re.fullmatch(r"(1\d|20)\d\d(s|[-–/]\d+)?", tokens[start].lower)) and tokens[start].dep != "quantmod"
+    is_date = unit in (None, "bc") and (is_year or unit == "bc" or bool(around & CALENDAR))
+    if tokens[start].lower == "first":
+        return Quantity(value, tokens[start:end], None, None, is_date, False)
+    bound = _bound(parse, first, last, is_date, unit)
+    if unit in _DATA["multiples"] and isinstance(value, float) and tokens[start].tag != "JJ":  # not "the 20th century"
+        times, unit = _DATA["multiples"][unit]
+        value *= times
+    return Quantity(value, tokens[start:end], unit, bound, is_date, is_negated(parse, tokens[start]))
+
+
+def _bound(parse: Parse, first: int, last: int, is_date: bool, unit: str | None) -> str | None:
+    filler = {"the", "a", "an", "age", "aged", "of", "be", "total", *CALENDAR}
+    while first and parse.at(first - 1).lemma in filler and not _cue_ending_at(parse, first - 1):
+        first -= 1
+    found = [cue for cue in cues(parse, "bound_after") if last < cue.first.index <= last + 4]
+    found = [cue for cue in found if not any(t.tag == "CD" for t in parse.tokens[last + 1 : cue.first.index])]
+    cue = found[0] if found else _cue_ending_at(parse, first - 1)
+    if not cue or (cue.phrase in ("by", "before", "after", "prior to") and not is_date and unit not in ("am", "pm")):
+        return None
+    return cue.kind
+
+
+def _cue_ending_at(parse: Parse, index: int) -> Cue | None:
+    return next((cue for cue in cues(parse, "bound") if cue.last.index == index), None)

@@ -1,0 +1,85 @@
+import csv
+import json
+
+from openpyxl import load_workbook
+
+from plainfuse.spark.tables.raters import disagreement
+
+PAYMENT, FERRY = "Payment commences on 5 June.", "The ferry departs hourly."
+
+
+def write(file, rows):
+    with file.open("w", encoding="utf-8", newline="") as opened:
+        csv.writer(opened).writerows(rows)
+
+
+def fill_in(file, **columns):
+    """Type values below the named headings, and return the sheet's rows as they were."""
+    book = load_workbook(file)
+    header, *rows = book.active.iter_rows(min_row=2)
+    before = [{title.value: cell.value for title, cell in zip(header, row, strict=True)} for row in rows]
+    for title, value_for in columns.items():
+        for row, values in zip(rows, before, strict=True):
+            row[list(values).index(title)].value = value_for(values)
+    book.save(file)
+    return before
+
+
+def test_rewrites_ratings_and_approvals_go_out_as_files_and_come_back(command, table, tmp_path):
+    texts, output = tmp_path / "in.csv", tmp_path / "out"
+    write(texts, [("ID", "Page No.", "Source"), ("z", "=2", PAYMENT), ("a", "10", FERRY)])
+
+    def job(*arguments):
+        code, printed, error = command(*arguments, "--output", output)
+        assert code == 0, error
+        return printed
+
+    def simplified():
+        job("simplify", "--input", texts, "--profile", "fast")
+        return {
+            row["id"]: (row["simplification"], row["status"], row["warning"])
+            for row in table(output, "simplifications")
+        }
+
+    # An old batch, with no ids: one assignment twice, and one that was rejected.
+    batch = [("A1", "W1", "Approved", PAYMENT, "Payment starts on 5 June.")] * 2 + [
+        ("A2", "W2", "Submitted", PAYMENT, "Payment begins on 5 June."),
+        ("A3", "W3", "Approved", PAYMENT, "Payment starts on 6 June."),
+        ("A4", "W4", "Rejected", FERRY, "The boat goes hourly."),
+    ]
+    header = ("AssignmentId", "WorkerId", "AssignmentStatus", "Input.sentence", "Answer.simplification")
+    write(tmp_path / "batch.csv", [header, *batch])
+    for _ in range(2):
+        assert job("crowd-import", "--input", tmp_path / "batch.csv").startswith("5 rows read: rewrites 3, rejected 1")
+    assert sorted(row["author"] for row in table(output, "rewrites")) == ["W1", "W2", "W3"]
+    assert simplified()["z"][0] == "Payment starts on 5 June."
+
+    job("crowd-export", "--task", "rate", "--sampling", "winners", "--to", tmp_path)
+    likes = {"adequacy": lambda row: 5, "simplicity": lambda row: 2 if "begins" in row["text"] else -1}
+    assert "Payment starts on 6 June." not in [row["text"] for row in fill_in(tmp_path / "rate.xlsx", **likes)]
+    job("crowd-import", "--input", tmp_path / "rate.xlsx", "--author", "editor")
+    assert simplified()["z"][0] == "Payment begins on 5 June."
+    figures = json.loads(
+        command("evaluate", "--input", output / "simplifications", "--ratings", output / "ratings", "--json")[1]
+    )
+    assert figures["output"] == figures["oracle"] and figures["leads"]["simplicity_of_oracle_over_output"]["p"] == 1
+
+    job("crowd-export", "--task", "review", "--input", texts, "--to", tmp_path)
+    rows = fill_in(tmp_path / "review.xlsx", approved=lambda row: "We pay from 9 June." if row["ID"] == "z" else "yes")
+    assert [(row["ID"], row["Page No."]) for row in rows] == [("z", "=2"), ("a", "10")]
+    assert rows[0]["changes"] == "Payment commences begins on 5 June."
+    assert rows[0]["notes"].startswith('Stopped "Payment starts on 6 June." (number')
+    assert "Warning: z is approved" in job("crowd-import", "--input", tmp_path / "review.xlsx")
+    write(texts, [("id", "source"), ("z", PAYMENT), ("a", "The ferry departs daily.")])
+    results = simplified()
+    assert results["z"][:2] == ("We pay from 9 June.", "approved") and "number" in results["z"][2]
+    assert "daily" in results["a"][0] and results["a"][1] != "approved"
+
+
+def test_a_rater_who_is_far_from_everyone_is_flagged(spark):
+    scores = {"close": (5, 1), "near": (4, 2), "split": (3, 0), "far": (1, 1)}
+    rows = [(str(n), "S.", "T.", rater, float(a), float(s)) for n in range(5) for rater, (a, s) in scores.items()]
+    ratings = spark.createDataFrame(
+        rows, "id string, source string, text string, rater string, adequacy double, simplicity double"
+    )
+    assert [tuple(row) for row in disagreement(ratings).where("lone > 0").collect()] == [("far", 5, 5, 5, True)]

@@ -1,0 +1,131 @@
+import csv
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import plainfuse
+from plainfuse import InputError, Settings
+from plainfuse.backends.keras import batching
+from plainfuse.backends.keras import writer as writing
+from plainfuse.backends.keras.checkpoint import load_checkpoint
+from plainfuse.backends.keras.writer import writer
+from plainfuse.checks.rules.junk import unwrapped
+from plainfuse.models.adapter import load_adapter
+from plainfuse.models.resolver import pretrained_folder
+from plainfuse.pipeline.flow import simplify_text
+from plainfuse.pipeline.needs import check_models
+from plainfuse.proposers.builtin.controls import CONTROLS, Control, control_of
+from plainfuse.proposers.builtin.stand_ins import StandIns
+from plainfuse.proposers.builtin.writing import written
+
+SOURCE = "The council subsequently purchased the building, which is situated in the centre of the town."
+
+
+def origins(source, rewrites, **settings):
+    work = simplify_text(source, rewrites, Settings(**settings))
+    return {each.origin for passage in work.passages for each in passage.candidates}
+
+
+def test_a_pair_is_banded_by_its_new_words_its_length_and_its_splits():
+    source = "Dogs chase cats and cats chase mice."
+    assert control_of(source, "Dogs chase cats.") == Control(0, 0, False)
+    assert control_of(source, "Dogs hunt cats. And the cats hunt mice.") == Control(3, 3, True)
+
+
+@given(st.text(alphabet='aXé1字 .,"(<', max_size=30))
+def test_stand_ins_can_be_undone(text):
+    stand_ins = StandIns(text, str.isascii)
+    assert stand_ins.text.isascii()
+    assert stand_ins.restored(stand_ins.text) == text
+
+
+@pytest.mark.parametrize("adapter", ["rewriter", "rewriter-open"])
+def test_controls_give_different_rewrites_and_strange_words_come_through(adapter):
+    models = Settings(models={"rewriter": adapter}).models
+    assert len(set(written([SOURCE], CONTROLS, models)[0]) - {SOURCE, ""}) >= 3
+    ((text,),) = written(["Dvořák subsequently purchased 3½ acres in 東京."], [Control(1, 2, False)], models)
+    assert all(word in text for word in ("Dvořák", "3½", "東京"))
+
+
+def test_guessing_ahead_company_and_fixed_shapes_change_no_token(monkeypatch):
+    model, codes = writer("google/flan-t5-small", "rewriter"), [control.codes for control in CONTROLS[:2]]
+    sources = [model.tokenizer.encode(text).ids for text in (SOURCE, "Zebras vanished.")]
+    alone = [model.greedy([source], codes, guesses=0)[0] for source in sources]
+    assert model.greedy(sources, codes) == alone
+    for module in (batching, writing):
+        monkeypatch.setattr(module, "has_fixed_shapes", lambda: True)
+    assert (
+        writing.Writer(load_checkpoint("google/flan-t5-small", "t5"), load_adapter("rewriter")).greedy(sources, codes)
+        == alone
+    )
+
+
+def test_the_model_writes_only_where_no_rewrite_is_usable():
+    assert "model" in origins(SOURCE, [])
+    assert "model" in origins(SOURCE, ["I'm sorry, I cannot help with that."])
+    assert "model" not in origins(SOURCE, ["The council later bought the building in the town centre."])
+    assert "model" not in origins(SOURCE, [], profile="fast")
+
+
+@pytest.mark.parametrize(
+    ("reply", "kept"),
+    [
+        ("Sure! Here is a simpler version:\n\nThe council then bought the building.", True),
+        ('Simplified: "The council then bought the building."', True),
+        ("The council then bought the building.\n\nI hope this helps! Let me know if you need more.", True),
+        ("Sure, here is the council then bought the building.", False),
+        ("As an AI, I cannot say that the council bought the building.", False),
+        ("The council then bought the building, which is in the centre", False),
+    ],
+)
+def test_a_preamble_a_refusal_or_a_cut_off_reply_never_reaches_the_output(reply, kept):
+    source = "The council subsequently purchased the building, which is in the centre of town."
+    settings = Settings(profile="fast", candidates="rewrites,fusion", simplicity=1)
+    candidates = simplify_text(source, [reply], settings).passages[0].candidates
+    standing = {each.text for each in candidates if each.origin == "rewrite" and not each.stopped}
+    assert standing == ({"The council then bought the building."} if kept else set())
+    assert kept or plainfuse.simplify(source, [reply], settings=settings) == source
+
+
+def test_a_rewrite_may_say_let_me_know_and_junk_does_not_hold_up_a_long_text(fast):
+    rewrite = "Please let me know if you cannot come."
+    assert unwrapped("Please inform me if you are unable to attend.", rewrite) == rewrite
+    text = "They purchased approximately 40 boats. The boats were subsequently sold."
+    assert (
+        plainfuse.simplify(text, ["I'm sorry, I cannot help."], settings=fast)
+        == plainfuse.simplify(text, settings=fast)
+        != text
+    )
+
+
+def test_no_text_is_a_candidate_twice():
+    texts = [each.text for each in simplify_text(SOURCE, [], Settings()).passages[0].candidates]
+    assert len(texts) == len(set(texts))
+
+
+def test_an_adapter_is_refused_on_another_base_and_fast_has_no_model(tmp_path):
+    other = str(pretrained_folder(Settings().models.similarity))
+    with pytest.raises(InputError, match="was trained on google/flan-t5-small"):
+        check_models(Settings(models={"rewriter_base": other}))
+    with pytest.raises(InputError, match="needs the neural rewriter"):
+        check_models(Settings(profile="fast", candidates="model"))
+    (tmp_path / "a.npz").write_text("words")
+    with pytest.raises(InputError, match="not an adapter"):
+        load_adapter(str(tmp_path / "a.npz"))
+
+
+def test_train_rewriter_learns_a_house_style(command, tmp_path):
+    def pair(thing):
+        return f"The {thing} is very large.", f"The {thing} is mighty big."
+
+    with (tmp_path / "pairs.csv").open("w") as file:
+        rows = [*map(pair, ["box", "van", "hall", "dog"]), ("It is safe.", "It is not safe.")]
+        csv.writer(file).writerows([("source", "simplification"), *rows])
+    adapter = tmp_path / "ours.npz"
+    arguments = ["--input", tmp_path / "pairs.csv", "--output", adapter, "--epochs", 16, "--start-from", "rewriter"]
+    code, output, _ = command("train-rewriter", *arguments)
+    assert (code, output.splitlines()[0]) == (0, "Training on 4 pairs that the guards pass.")
+    source, wanted = pair("garden")
+    models = Settings(models={"rewriter": str(adapter)}).models
+    assert written([source], [control_of(source, wanted)], models) == [[wanted]]
