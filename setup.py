@@ -38,6 +38,7 @@ setup(
         "psutil>=6",
         "jinja2>=3.1",
         "cachetools>=5",
+        "openai>=2",
         "ml-dtypes",
     ],
     extras_require={

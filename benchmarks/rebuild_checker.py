@@ -9,9 +9,10 @@ import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.taught import Rewrite, rewrites
+from benchmarks.taught import Rewrite, readings, rewrites
 from plainfuse.backends.keras.checker_training import train_checker
 from plainfuse.backends.keras.training import resumable
+from plainfuse.checks.adapting import is_held_out
 from plainfuse.models.arrays import StoredNetwork
 from plainfuse.models.checker_file import JOB, Labelled, load_checker
 from plainfuse.models.resolver import pretrained_hash
@@ -29,6 +30,11 @@ def twins(found: Sequence[Rewrite], seed: int) -> Iterator[Labelled]:
         are_apart = len(faults) == 2 and faults[0]["at"][1] < faults[1]["at"][0]
         if faults:
             yield rewrite.twin(faults if are_apart and chance.random() < 0.5 else [chance.choice(faults)])
+
+
+def taught(labelled: Sequence[Labelled]) -> list[Labelled]:
+    """A fifth of these sources are left for fitting `risk`."""
+    return [each for each in dict.fromkeys(labelled) if not is_held_out(each.source)]
 
 
 def trained(file: Path, labelled: Sequence[Labelled], start: Path | None) -> Path:
@@ -49,3 +55,10 @@ if __name__ == "__main__":
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     args.folder.mkdir(parents=True, exist_ok=True)
     first = trained(args.folder / "first.npz", list(twins(rewrites(args.data, "rewrites/close-[2367].jsonl"), 1)), None)
+    varied = [
+        each for name in ("free-*", "general-*", "close-1") for each in rewrites(args.data, f"rewrites/{name}.jsonl")
+    ]
+    read = [
+        each.labelled for name in ("people", "small-writer") for each in readings(args.data, f"readings/{name}.jsonl")
+    ]
+    second = trained(args.folder / "second.npz", taught([*twins(varied, 2), *read]), first)

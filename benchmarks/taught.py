@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from ast import literal_eval
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -30,13 +31,15 @@ def text_id(text: str) -> str:
 
 @cache
 def sources(data: Path) -> dict[str, str]:
-    """By id: the official sentences, and the sentences of Wiki-auto and OneStopEnglish."""
+    """By id: the official sentences, and the sentences and rewrites of Wiki-auto and OneStopEnglish."""
     general = [
         text
         for file in sorted((data / "wiki-auto").glob("*sents*"))
         for text in pd.read_csv(file)["complex"].dropna().str.strip()
     ]
     general += lines(data / "onestopenglish/Sentence-Aligned/ADV-ELE.txt")
+    for file in sorted((data / "wiki-auto").glob("*sents*")):
+        general += [" ".join(literal_eval(simple)).strip() for simple in pd.read_csv(file)["simple"].dropna()]
     return {text_id(text): text for text in general} | {row["id"]: row["source"] for row in official(data)}
 
 
@@ -86,3 +89,27 @@ def _in_common(first: Sequence[str], second: Sequence[str]) -> int:
 def rewrites(data: Path, pattern: str = "rewrites/*.jsonl") -> list[Rewrite]:
     rows = (json.loads(line) for file in sorted(TRAINING.glob(pattern)) for line in lines(file))
     return [Rewrite(source=sources(data)[row["id"]], **row) for row in rows]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A text that a system or a person really wrote, and what a model that read it said."""
+
+    id: str
+    author: str
+    labelled: Labelled
+    gain: int
+
+
+def readings(data: Path, pattern: str = "readings/*.jsonl") -> list[Reading]:
+    found = []
+    for row in (json.loads(line) for file in sorted(TRAINING.glob(pattern)) for line in lines(file)):
+        places = (("text", row.get("text_at")), ("source", row.get("source_at")))
+        marks = tuple(Mark(row["fault"], side, *place) for side, place in places if place)
+        text = row.get("text") or sources(data)[row["text_id"]]
+        found.append(
+            Reading(
+                row["id"], row["author"], Labelled(sources(data)[row["id"]], text, row["fault"], marks), row["gain"]
+            )
+        )
+    return found

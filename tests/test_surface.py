@@ -15,7 +15,7 @@ from plainfuse.spark.tables.schemas import TABLES
 
 def surface():
     yield from (f"python {name}" for name in plainfuse.__all__)
-    for function in (plainfuse.simplify, plainfuse.run):
+    for function in (plainfuse.simplify, plainfuse.run, plainfuse.check):
         for at, (name, parameter) in enumerate(inspect.signature(function).parameters.items()):
             place = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else at
             yield f"python {function.__name__} {name} {place}{' required' * (parameter.default is parameter.empty)}"
@@ -33,7 +33,10 @@ def surface():
 
 
 def test_the_public_surface_is_the_promised_one():
-    assert set(surface()) == set((Path(__file__).parent / "data/surface.txt").read_text().splitlines())
+    promised, now = set((Path(__file__).parent / "data/surface.txt").read_text().splitlines()), set(surface())
+    # A struct may gain fields at its end.
+    grown = {line for line in promised if line.endswith(">>") and any(new.startswith(f"{line[:-2]},") for new in now)}
+    assert now == promised - grown
 
 
 def test_help_loads_no_heavy_library():

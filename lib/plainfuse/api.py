@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, overload
 
+from plainfuse.checks.finding import Finding
 from plainfuse.errors import InputError
 from plainfuse.settings import Settings
 from plainfuse.spark.jobs.scope import Scope
@@ -36,6 +38,38 @@ def simplify(
     check_models(settings)
     texts = list(map(with_rewrites, text, groups))
     return [each.results[0].simplification for each in simplify_texts(texts, settings)]
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What `check` says of a text. Each finding has a `kind`, a `side`, a `start`, an `end` and a `reason`."""
+
+    risk: float
+    passed: bool
+    findings: tuple[Finding, ...]
+
+
+@overload
+def check(source: str, text: str, *, settings: Settings | None = None) -> Checked: ...
+@overload
+def check(source: list[str], text: list[str], *, settings: Settings | None = None) -> list[Checked]: ...
+def check(source: str | list[str], text: Any, *, settings: Settings | None = None) -> Checked | list[Checked]:
+    """Set a text against its source, or each of a list against its own, without Spark."""
+    from plainfuse.pipeline.flow import checked_pairs
+    from plainfuse.pipeline.needs import check_models, for_checking
+
+    if isinstance(source, str):
+        return check([source], [text], settings=settings)[0]
+    if isinstance(text, str) or len(text) != len(source) or not all(isinstance(each, str) for each in (*source, *text)):
+        raise InputError(f"for {len(source)} sources, give {len(source)} texts, each a string")
+    if not all(map(str.strip, source)):
+        raise InputError("a source is empty, so there is nothing to check against")
+    settings = for_checking(settings or Settings())
+    if not settings.guards.enabled:
+        raise InputError("check() needs the guards, which are off; use the profile best or fast")
+    check_models(settings)
+    results = checked_pairs(list(zip(source, text, strict=True)), settings)
+    return [Checked(each.risk or 0.0, each.status == "passed", each.findings) for each in results]
 
 
 def run(

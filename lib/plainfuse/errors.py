@@ -11,3 +11,7 @@ class ModelError(RuntimeError):
 
 class BusyError(RuntimeError):
     """Another run is writing to the output. The command exits 1."""
+
+
+class CheckError(RuntimeError):
+    """More was found than --fail-over allows. The command exits 1."""

@@ -1,8 +1,11 @@
 """Every setting, declared once with its default and meaning. docs/settings.md is made from this file."""
 
 import difflib
+import json
+import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
@@ -12,6 +15,7 @@ from plainfuse.errors import InputError
 
 Level = Annotated[Decimal, Field(ge=0, le=1, decimal_places=2)]
 Proposer = Literal["rewrites", "grammar", "model", "fusion"]
+_LONGEST_GUIDE = 20_000  # characters; it goes with every request
 # The defaults that differ in `thesis`.
 THESIS = {
     "candidates": ("fusion", "rewrites"),
@@ -78,8 +82,65 @@ class Rewriter(_Group):
         default=5, gt=0, le=8, description="Rewrites to ask the model for, each with another control."
     )
     verify: bool = Field(
-        default=True, description="Keep only the model's edits that the parse and thesaurus bear out. Off is unsafe."
+        default=True,
+        description="Discard a rewrite of the built-in writer that loses a number, name, quotation or reference.",
     )
+
+
+class Llm(_Group):
+    url: str | None = Field(default=None, description="An OpenAI-compatible address, such as http://localhost:8000/v1.")
+    batch: str | None = Field(
+        default=None, description="In place of the address, a local folder for files of requests and of answers."
+    )
+    model: tuple[str, ...] = Field(default=(), description="The served models that write. Each is an author.")
+    rewrites: int = Field(default=3, gt=0, le=8, description="Rewrites to ask of each model for a hard passage.")
+    style: str | None = Field(
+        default=None, description="A text file with your style guide, of up to 20,000 characters."
+    )
+    verify: bool = Field(default=True, description="Have a served model look for faults in what would win.")
+    verifier: str | None = Field(default=None, description="The model that does so. Unset: the first that writes.")
+    temperature: float = Field(default=0.7, ge=0, le=2, description="For each rewrite but the first, which is at 0.")
+    spare_tokens: int = Field(default=200, ge=0, description="Room in a reply beyond the passage's, as for reasoning.")
+    options: dict[str, Any] = Field(default={}, description="More fields for each request, as a JSON object.")
+    concurrency: int = Field(default=64, gt=0, description="Requests in flight, over the whole cluster.")
+    requests_per_minute: float | None = Field(default=None, gt=0, description="A limit over the whole cluster.")
+    tokens_per_minute: float | None = Field(default=None, gt=0, description="The same, counting each reply's limit.")
+    max_tokens_per_run: int | None = Field(default=None, gt=0, description="A run stops there, and leaves the rest.")
+    patience: float = Field(default=40, gt=0, description="Seconds with no answer at all after which a run fails.")
+    journal: str | None = Field(
+        default=None, description="A folder that every executor mounts, for answers as they come. Unset: in the output."
+    )
+    _guide: str = ""
+
+    @field_validator("model", mode="before")
+    @classmethod
+    def _names(cls, value: Any) -> Any:
+        return _listed(value)
+
+    @field_validator("options", mode="before")
+    @classmethod
+    def _from_json(cls, value: Any) -> Any:
+        return json.loads(value) if isinstance(value, str) else value
+
+    def model_post_init(self, _: Any) -> None:
+        """The guide is read here, so that it travels to the executors with the settings."""
+        if self.style:
+            try:
+                self._guide = Path(self.style).expanduser().read_text(encoding="utf-8-sig").strip()
+            except (OSError, ValueError) as error:
+                raise ValueError(f"cannot read llm.style as text in UTF-8: {error}") from None
+        if len(self._guide) > _LONGEST_GUIDE:
+            raise ValueError(f"llm.style has {len(self._guide):,} characters, and the limit is {_LONGEST_GUIDE:,}")
+        if self.url and not re.fullmatch(r"https?://[^\s/@?]+(/[^\s?]*)?", self.url):
+            raise ValueError("llm.url must be like http://localhost:8000/v1, with no key in it; use OPENAI_API_KEY")
+
+    @property
+    def guide(self) -> str:
+        return self._guide
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self.url or self.batch)
 
 
 class Documents(_Group):
@@ -111,13 +172,13 @@ class Guards(_Group):
     caution: float = Field(
         default=0.15,
         ge=0,
-        description="In `best`, what wording that surprises the rewriter costs. Higher is safer and changes less.",
+        description="How much a risk below `max_risk` counts against a candidate. Higher is safer and changes less.",
     )
     entailment: float = Field(
-        default=0.3,
+        default=0,
         ge=0,
         le=1,
-        description="In `best`, the least probability that the source entails the winner. 0 turns the check off.",
+        description="Above 0, `models.entailment` must also find that the source entails the winner, this surely.",
     )
 
 
@@ -161,12 +222,15 @@ class Models(_Group):
     siamese: str = Field(default="siamese", description="The shipped model, or a file from `train-siamese`.")
     aligner: str = Field(default="aligner", description="The shipped model, or a file from `train-aligner`.")
     rewriter: str = Field(
-        default="rewriter",
-        description="`rewriter`; `rewriter-open`, which saw no non-commercial data; or a file from `train-rewriter`.",
+        default="rewriter-open",
+        description="The built-in writer's adapter: a shipped one, or a file from `train-rewriter`.",
     )
-    rewriter_base: str = Field(
-        default="google/flan-t5-small",
-        description="The T5 model under that adapter: its Hugging Face name or a folder.",
+    rewriter_base: str | None = Field(
+        default=None, description="The T5 model under it: a Hugging Face name or a folder. Unset: the adapter's own."
+    )
+    checker: str = Field(default="checker", description="The shipped checker, or a file from `train-checker`.")
+    checker_base: str | None = Field(
+        default=None, description="The DeBERTa-v3 model under it: a Hugging Face name or a folder. Unset: its own."
     )
     language_model: str = Field(
         default="distilbert/distilgpt2", description="A GPT-2 model: its Hugging Face name or a folder."
@@ -221,14 +285,18 @@ class Settings(_Group):
         default="best",
         description="`fast` loads no neural model; `best` adds them; `thesis` is the fusion paper, unguarded.",
     )
+    max_risk: float = Field(
+        default=0.25, ge=0, le=1, description="The highest chance of a fault that a change may have. 1 turns it off."
+    )
     candidates: tuple[Proposer, ...] = Field(
         default=("fusion", "grammar", "model", "rewrites"),
-        description="Who may propose text; `model` only in `best`. The source is always a candidate.",
+        description="Who may propose text beside the source. `model` is the served one, or in `best` the built-in one.",
     )
     limits: Limits = Limits()
     fusion: Fusion = Fusion()
     grammar: Grammar = Grammar()
     rewriter: Rewriter = Rewriter()
+    llm: Llm = Llm()
     documents: Documents = Documents()
     shortlist: Shortlist = Shortlist()
     ratings: Ratings = Ratings()
@@ -254,21 +322,28 @@ class Settings(_Group):
     def levels(self) -> list[str]:
         return [f"{level:.2f}" for level in self.simplicity]
 
+    def allows_deletion(self, level: str) -> bool:
+        return float(level) > 0.75 or self.documents.max_words is not None
+
     @property
     def checks_entailment(self) -> bool:
         return self.profile == "best" and self.guards.enabled and self.guards.entailment > 0
 
     @property
-    def is_cautious(self) -> bool:
-        return self.profile == "best" and self.guards.enabled and self.guards.caution > 0
+    def uses_checker(self) -> bool:
+        return self.profile == "best" and self.guards.enabled
 
     @property
-    def uses_rewriter(self) -> bool:
-        return self.asks_the_model or self.is_cautious
+    def uses_built_in_writer(self) -> bool:
+        return self.profile == "best" and "model" in self.candidates and not self.llm.is_on
 
     @property
-    def asks_the_model(self) -> bool:
-        return self.profile == "best" and "model" in self.candidates
+    def uses_served_writer(self) -> bool:
+        return "model" in self.candidates and self.llm.is_on
+
+    @property
+    def uses_verifier(self) -> bool:
+        return self.llm.is_on and self.llm.verify and self.guards.enabled
 
     @property
     def reads_rewrites(self) -> bool:
@@ -316,4 +391,6 @@ def _explain(error: ValidationError) -> str:
     key = ".".join(part for part in first["loc"] if isinstance(part, str))
     if first["type"] == "extra_forbidden":
         return _unknown(key)
+    if key == "llm":  # its input is left out, as a mistyped address may hold a key
+        return first["msg"].removeprefix("Value error, ")
     return f"setting {key} cannot be {first['input']!r}: {first['msg'][0].lower()}{first['msg'][1:]}"

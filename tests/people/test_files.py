@@ -21,7 +21,9 @@ REVIEW = Task("review", "7", "Payment commences in June.", "Payment starts in Ju
 
 
 def answers(*rows, task=None, author="Writer"):
-    return gather([Answer(f"line {n}", "a.xlsx", row, task) for n, row in enumerate(rows, start=2)], author)
+    return gather(
+        [Answer(f"line {n}", "a.xlsx", {"id": "1"} | row, task) for n, row in enumerate(rows, start=2)], author
+    )
 
 
 @given(st.text(st.characters(exclude_categories=["Cs", "Cc", "Cn"]) | st.sampled_from("${}=&<\n")))

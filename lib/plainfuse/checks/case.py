@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from plainfuse.settings import Settings
+from plainfuse.text.context import NO_CONTEXT, Context
 from plainfuse.text.contrasts import same_side
 from plainfuse.text.thesaurus import are_related
 from plainfuse.text.tokens import Parse, Token
@@ -17,6 +18,7 @@ class Case:
     settings: Settings
     parents: tuple[Parse, ...] = ()  # the source and every text proposed for it
     is_fusion: bool = False
+    context: Context = NO_CONTEXT
 
     @cached_property
     def lost(self) -> list[Token]:

@@ -1,9 +1,12 @@
 """What a check answers."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol
 
 Side = Literal["source", "text"]
+# These stop a candidate at any `max_risk`. Every other kind is evidence.
+CERTAIN = frozenset({"junk", "number", "verbatim", "glossary", "context", "too_long", "unsupported", "entailment"})
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,20 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.reason}"
+
+    def shifted(self, by_side: Mapping[str, int]) -> "Finding":
+        return replace(self, start=self.start + by_side[self.side], end=self.end + by_side[self.side])
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What one or more checks say of a pair."""
+
+    findings: tuple[Finding, ...] = ()
+    evidence: dict[str, float] = field(default_factory=dict)  # what `risk` weighs
+
+    def __add__(self, other: "Verdict") -> "Verdict":
+        return Verdict((*other.findings, *self.findings), self.evidence | other.evidence)
 
 
 class Placed(Protocol):

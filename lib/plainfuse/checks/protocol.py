@@ -4,34 +4,39 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from plainfuse.checks.case import Case
-from plainfuse.checks.finding import Finding
+from plainfuse.checks.finding import Verdict
+from plainfuse.checks.reading import checker_verdicts
 from plainfuse.checks.rules import rule_findings
 from plainfuse.checks.rules.junk import junk
+from plainfuse.checks.vouching import vouching
 from plainfuse.settings import Settings
 from plainfuse.text.parser import parse
 
 
 class Check(Protocol):
-    def __call__(self, cases: Sequence[Case]) -> list[list[Finding]]:
+    def __call__(self, cases: Sequence[Case]) -> list[Verdict]:
         """For each case, all that it finds."""
 
 
-def _junk(cases: Sequence[Case]) -> list[list[Finding]]:
-    return [list(filter(None, [junk(case.source, case.candidate)])) for case in cases]
+def by_rules(cases: Sequence[Case]) -> list[Verdict]:
+    verdicts = []
+    for case in cases:
+        refusal = junk(case.source, case.candidate, case.parents)
+        found = (refusal,) if refusal else tuple(rule_findings(case))
+        verdicts.append(Verdict(found, {each.kind: 1.0 for each in found} | vouching(case)))
+    return verdicts
 
 
-def _rules(cases: Sequence[Case]) -> list[list[Finding]]:
-    return list(map(rule_findings, cases))
+def by_checker(cases: Sequence[Case]) -> list[Verdict]:
+    pairs = [(case.source.text, case.candidate.text) for case in cases]
+    return checker_verdicts(pairs, cases[0].settings.models) if cases else []
 
 
-CHECKS: tuple[Check, ...] = (_junk, _rules)
-
-
-def findings(pairs: Sequence[tuple[str, str]], settings: Settings) -> list[list[Finding]]:
-    """For each source and its text."""
+def verdicts(pairs: Sequence[tuple[str, str]], settings: Settings) -> list[Verdict]:
+    """For each source and its text, by the checks that need no server."""
     parses = parse([text for pair in pairs for text in pair])
     cases = [
         Case(source, text, settings, (source, text)) for source, text in zip(parses[::2], parses[1::2], strict=True)
     ]
-    found = [check(cases) for check in CHECKS]
-    return [[finding for some in of_one for finding in some] for of_one in zip(*found, strict=True)]
+    checks: list[Check] = [by_rules, by_checker] if settings.uses_checker else [by_rules]
+    return [sum(of_one, Verdict()) for of_one in zip(*(check(cases) for check in checks), strict=True)]

@@ -9,12 +9,13 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from plainfuse.errors import BusyError, InputError, ModelError
+from plainfuse.errors import BusyError, CheckError, InputError, ModelError
 
 # Each is a module in commands/ with `add_arguments` and `main`, and a script in jobs/.
 JOBS = (
     "simplify",
     "simplify-documents",
+    "check",
     "explain",
     "report",
     "export",
@@ -26,6 +27,7 @@ JOBS = (
     "train-salience",
     "train-ngrams",
     "train-rewriter",
+    "train-checker",
     "train-lm",
     "train-siamese",
     "train-aligner",
@@ -75,7 +77,7 @@ def exit_code(action: Callable[[], None]) -> int:
     """Run it, and put any failure that a user can mend in one line."""
     try:
         action()
-    except (InputError, ModelError, BusyError) as error:
+    except (InputError, ModelError, BusyError, CheckError) as error:
         return _refuse(type(error).__name__, str(error))
     except KeyboardInterrupt:
         return 130

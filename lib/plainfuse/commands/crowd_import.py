@@ -1,9 +1,12 @@
 """Store people's rewrites, ratings and approvals, from Turkle, Mechanical Turk or a sheet."""
 
 import argparse
+import re
 from itertools import islice
+from textwrap import shorten
 
 from plainfuse.commands import options
+from plainfuse.settings import Llm
 
 _CHECKED = 200  # approvals that the guards read at once; `simplify` has them read all
 
@@ -12,14 +15,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input(parser, "results, or filled-in sheets")
     options.add_tables(parser)
     parser.add_argument("--author", metavar="NAME", help="for answers that name nobody")
-    options.add_settings(parser)
+    options.add_settings(parser, "profile")
 
 
 def main(args: argparse.Namespace) -> None:
     spec, settings = options.input_spec(args), options.settings_from(args)
 
     from plainfuse.people.answers import gather
-    from plainfuse.pipeline.people import warnings
+    from plainfuse.pipeline.flow import simplify_texts
+    from plainfuse.pipeline.needs import for_checking
+    from plainfuse.pipeline.records import Text
     from plainfuse.spark.deploy.session import session
     from plainfuse.spark.jobs.answering import read_answers, store_answers
     from plainfuse.spark.tables.store import Store
@@ -35,7 +40,13 @@ def main(args: argparse.Namespace) -> None:
         print(
             f"Flagged: {rater['rater']} is far from every other rater on {rater['lone']} of {rater['compared']} texts"
         )
-    for id, approval in islice(((id, row) for id, row in answers.approvals.items() if row), _CHECKED):
-        if says := "; ".join(map(str, warnings(approval["source"].strip(), approval["text"], settings))):
-            print(f"Warning: {id} is approved, though the guards object ({says})")
+    short = (
+        row for row in answers.approvals.values() if row and len(row["source"]) <= settings.limits.sentence_characters
+    )
+    approvals, offline = list(islice(short, _CHECKED)), for_checking(settings).model_copy(update={"llm": Llm()})
+    texts = [Text(row["source"], approved=row["text"]) for row in approvals]
+    for row, done in zip(approvals, simplify_texts(texts, offline), strict=True):
+        if says := done.results[0].warning:
+            name = f'"{shorten(row["source"], 60)}"' if re.fullmatch(r".*[0-9a-f]{64}", row["id"]) else row["id"]
+            print(f"Warning: {name} is approved, though it may be faulty ({says})")
     print("The next `simplify` with this --output uses them.")

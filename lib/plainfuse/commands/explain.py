@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_count(parser, "--top", 5, "candidates to show")
     parser.add_argument("--graph", metavar="FILE.svg", help="also draw the word graph")
     parser.add_argument("--encoding", default="utf-8", help="of the glossary (default: utf-8)")
-    options.add_settings(parser, "simplicity", "profile", "candidates")
+    options.add_settings(parser, "simplicity", "profile", "candidates", "max_risk")
 
 
 def main(args: argparse.Namespace) -> None:

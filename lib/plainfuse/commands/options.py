@@ -11,7 +11,7 @@ from plainfuse.files.glossary import read_glossary
 from plainfuse.files.input_spec import FORMATS, InputSpec
 from plainfuse.settings import Settings, declared, with_changes
 
-_SHORTCUTS = ("simplicity", "profile", "candidates")
+_SHORTCUTS = ("simplicity", "profile", "candidates", "max_risk")
 
 
 def add_input(parser: argparse.ArgumentParser, what: str, required: bool = True) -> None:
@@ -42,15 +42,29 @@ def add_settings(parser: argparse.ArgumentParser, *shortcuts: str) -> None:
             many = isinstance(field.default, tuple)
             default = ",".join(map(str, field.default)) if many else field.default
             parser.add_argument(
-                f"--{key}", action="append" if many else "store", help=f"{field.description} (default: {default})"
+                f"--{key.replace('_', '-')}",
+                action="append" if many else "store",
+                help=f"{field.description} (default: {default})",
             )
     if "candidates" in shortcuts:
         parser.add_argument("--ranker", metavar="FILE", help="a ranker from `train-ranker`; short for models.ranker")
-        parser.add_argument(
-            "--glossary", metavar="FILE", help="a table of `term` and `replacement`; a term with none is protected"
-        )
+        add_glossary(parser)
     parser.add_argument("--config", metavar="FILE", help="settings in TOML; docs/settings.md lists them")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change one setting")
+
+
+def add_glossary(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--glossary", metavar="FILE", help="a table of `term` and `replacement`; a term with none is protected"
+    )
+
+
+def add_fail_over(parser: argparse.ArgumentParser, what: str) -> None:
+    parser.add_argument("--fail-over", type=_count, metavar="N", help=f"exit 1 if more than N {what}")
+
+
+def _count(text: str) -> int:
+    return 0 if text == "0" else positive(text)
 
 
 def settings_from(args: argparse.Namespace) -> Settings:

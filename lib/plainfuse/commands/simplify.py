@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+from typing import Any
 
 from plainfuse.commands import options
 from plainfuse.settings import Settings
@@ -9,6 +10,12 @@ from plainfuse.spark.jobs.scope import Scope
 
 
 def add_arguments(parser: argparse.ArgumentParser, what: str = "`source`, and optionally `id` and rewrites") -> None:
+    add_scope(parser, what)
+    options.add_settings(parser, "simplicity", "profile", "candidates", "max_risk")
+
+
+def add_scope(parser: argparse.ArgumentParser, what: str) -> None:
+    """The options of every job that fills a result table."""
     options.add_input(parser, what)
     options.add_tables(parser)
     parser.add_argument("--keep", action="append", default=[], metavar="COLUMNS", help="input columns to carry through")
@@ -18,14 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser, what: str = "`source`, and op
     parser.add_argument(
         "--remove-missing", action="store_true", help="delete from every table the ids that the input no longer has"
     )
-    options.add_settings(parser, "simplicity", "profile", "candidates")
 
 
 def main(args: argparse.Namespace) -> None:
     run(args, options.settings_from(args), "simplifications")
 
 
-def run(args: argparse.Namespace, settings: Settings, results: str) -> None:
+def run(args: argparse.Namespace, settings: Settings, results: str) -> dict[str, Any]:
     spec = options.input_spec(args)
     scope = Scope(args.dry_run, args.limit, args.max_minutes, args.remove_missing)
 
@@ -38,3 +44,4 @@ def run(args: argparse.Namespace, settings: Settings, results: str) -> None:
     spark = session()
     done = simplify_job(spark, spec, args.output, settings, scope, KINDS[results])
     print(*summary(spark, args.output, done, KINDS[results]), sep="\n")
+    return done

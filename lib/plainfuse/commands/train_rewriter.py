@@ -8,7 +8,7 @@ from plainfuse.commands import options
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input(parser, "sentences in `source`, and in `simplification` or as rewrites")
     parser.add_argument("--output", required=True, metavar="FILE", help="the adapter, a few MB")
-    parser.add_argument("--start-from", metavar="ADAPTER", help="go on from this adapter, such as rewriter-open")
+    parser.add_argument("--start-from", metavar="ADAPTER", help="go on from this adapter, such as rewriter-plain")
     options.add_count(parser, "--epochs", 2, "passes over the pairs")
     options.add_count(parser, "--max-pairs", 100_000, "a sample of more")
     options.add_settings(parser)
@@ -22,7 +22,7 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.spark.training.pairs import read_pairs
     from plainfuse.spark.training.rewriter import faithful_pairs
 
-    base = settings.models.rewriter_base
+    base = settings.models.rewriter_base or load_adapter(args.start_from or settings.models.rewriter).base
     if args.start_from:
         check_base(args.start_from, base)
     pairs = faithful_pairs(read_pairs(session(), spec), settings, args.max_pairs)
@@ -35,4 +35,4 @@ def main(args: argparse.Namespace) -> None:
     start = load_adapter(args.start_from) if args.start_from else None
     with resumable(output, pairs, base, args.epochs, args.start_from) as progress:
         output.write_bytes(train_adapter(taught(pairs, base), base, args.epochs, start, progress).to_bytes())
-    print(f"Use it with --set models.rewriter={output} --set models.rewriter_base={base}")
+    print(f"Use it with --set models.rewriter={output}")

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from plainfuse.errors import InputError
 from plainfuse.models.resolver import model_bytes, pretrained_hash
+from plainfuse.settings import Models
 
 _FORMAT = 1
 Codes = tuple[int, int, int]  # a control's rows of the table of control vectors
@@ -51,6 +52,15 @@ def load_adapter(name: str) -> Adapter:
         return _parsed(stored)
     except (ValueError, LookupError, EOFError, BadZipFile):
         raise InputError(f"{name} is not an adapter from this version's `train-rewriter`") from None
+
+
+def adapter_and_base(models: Models) -> tuple[str, str]:
+    """Each follows from the other if only one is set. A base that the default adapter does not fit gets the shipped
+    one for flan-t5-small."""
+    name, base = models.rewriter, models.rewriter_base
+    if base and "rewriter" not in models.model_fields_set and load_adapter(name).base_sha256 != pretrained_hash(base):
+        name = "rewriter-open"
+    return name, base or load_adapter(name).base
 
 
 def check_base(name: str, base: str) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from plainfuse.errors import InputError
 from plainfuse.models.arrays import StoredNetwork, load_network
 from plainfuse.models.resolver import pretrained_hash
+from plainfuse.settings import Models
 
 JOB = "train-checker"
 FAULTS = ("false", "lost", "broken")
@@ -33,8 +34,14 @@ def load_checker(name: str) -> StoredNetwork:
     return load_network(name, JOB)
 
 
-def check_checker_base(name: str, base: str) -> None:
+def checker_base(models: Models) -> str:
+    return models.checker_base or load_checker(models.checker).config["base"]
+
+
+def check_checker_base(models: Models) -> None:
     """Fetch the base model, and refuse it unless the adapter was trained on those very weights."""
-    config = load_checker(name).config
+    config, base = load_checker(models.checker).config, checker_base(models)
     if config["base_sha256"] != pretrained_hash(base):
-        raise InputError(f"the checker {name} was trained on {config['base']}, not {base}; set models.checker_base")
+        raise InputError(
+            f"the checker {models.checker} was trained on {config['base']}, not {base}; unset models.checker_base"
+        )

@@ -22,8 +22,10 @@ def cut(text: Text, settings: Settings) -> list[Passage]:
 def _of_a_row(text: Text, settings: Settings) -> list[Passage]:
     """Rewrites are of the whole text, so with one that is of any use the text is one passage."""
     source = text.source.strip()
+    if text.checked is not None:
+        return [_decided(source, text.checked.strip(), "checked")]
     if text.approved:
-        return [_approved(source, text.approved.strip())]
+        return [_decided(source, text.approved.strip(), "approved")]
     rewrites, parts = usable(source, text.rewrites, settings), sentences(source) or [source]
     if rewrites and (len(parts) == 1 or not settings.guards.enabled or _has_a_use(source, rewrites, settings)):
         parts = [source]
@@ -58,9 +60,10 @@ def _passage(source: str, text: Text, settings: Settings) -> Passage:
     return Passage((whole(source, "source"),), ratings=ratings, skipped=skipped)
 
 
-def _approved(source: str, approved: str) -> Passage:
-    edited = [replace(whole(approved, "rewrite", "approval"), author="approval")] if approved != source else []
-    return Passage((whole(source, "source"), *edited), skipped="approved")
+def _decided(source: str, text: str, status: str) -> Passage:
+    author = "approval" if status == "approved" else None
+    edited = [replace(whole(text, "rewrite", author), author=author)] if text != source else []
+    return Passage((whole(source, "source"), *edited), skipped=status)
 
 
 def _of_a_document(text: Text, settings: Settings) -> list[Passage]:

@@ -1,13 +1,14 @@
 """One passage's fault costs only that passage. A fault of the models, settings or machine fails the run."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from plainfuse.errors import InputError, ModelError
-from plainfuse.pipeline.flow import Step
 from plainfuse.pipeline.records import Passage
 from plainfuse.settings import Settings
+
+Step = Callable[[Sequence[Passage], Settings], list[Passage]]
 
 
 def described(step: str, error: Exception) -> str:
@@ -19,11 +20,14 @@ def described(step: str, error: Exception) -> str:
 
 
 def carefully(step: Step, passages: Sequence[Passage], settings: Settings) -> list[Passage]:
-    """The step, timed, on the passages that have no error yet."""
-    sound, started = [each for each in passages if not each.error], time.perf_counter()
-    done = iter(_halving(step, sound, settings) if sound else ())
-    share = {step.__name__: (time.perf_counter() - started) / max(1, len(sound))}
-    return [each if each.error else replace(next(done), seconds=each.seconds | share) for each in passages]
+    """The step, timed. A passage on which it raises gets an `error`."""
+    started, name = time.perf_counter(), step.__name__
+    done = _halving(step, passages, settings)
+    share = (time.perf_counter() - started) / len(passages)
+    return [
+        replace(new, seconds=old.seconds | {name: old.seconds.get(name, 0) + share})
+        for old, new in zip(passages, done, strict=True)
+    ]
 
 
 def _halving(step: Step, passages: Sequence[Passage], settings: Settings) -> list[Passage]:

@@ -1,43 +1,75 @@
 """The flow: cut, propose, shortlist, judge, join. The three in the middle take a batch of passages from many texts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
-from plainfuse.errors import InputError
+from plainfuse.backends.chat.client import Allowance, Client, api_key, live_client
+from plainfuse.backends.chat.exchange import Answer
+from plainfuse.checks.verifier import Trust
+from plainfuse.errors import InputError, ModelError
 from plainfuse.pipeline.cut import cut
+from plainfuse.pipeline.failures import Step
 from plainfuse.pipeline.join import join
 from plainfuse.pipeline.judge import judge
 from plainfuse.pipeline.limits import past_limits
+from plainfuse.pipeline.needs import for_checking
 from plainfuse.pipeline.propose import propose
-from plainfuse.pipeline.records import Passage, Simplified, Text
+from plainfuse.pipeline.records import Passage, Result, Simplified, Text
+from plainfuse.pipeline.running import through, tried
 from plainfuse.pipeline.shortlist import shortlist
 from plainfuse.proposers.protocol import Rewrite
 from plainfuse.settings import Settings
 
 T = TypeVar("T")
-Step = Callable[[Sequence[Passage], Settings], list[Passage]]
 STEPS: tuple[Step, ...] = (propose, shortlist, judge)
 BATCH = 64  # passages
-
-
-def simplify_passages(passages: Sequence[Passage], settings: Settings) -> list[Passage]:
-    return judge(shortlist(propose(passages, settings), settings), settings)
+_trial_answers: dict[str, Answer] = {}  # so that a process tries each verifier once
 
 
 def simplify_texts(texts: Sequence[Text], settings: Settings) -> list[Simplified]:
     """In this process. Spark runs the same steps, each on its executors."""
     for text in texts:
-        if refusal := past_limits(text.source, bool(text.rewrites), settings.limits, text.is_document):
+        if refusal := past_limits(text.source, bool(text.rewrites or text.checked), settings.limits, text.is_document):
             raise InputError(f"{refusal.reason}: {refusal.detail}")
     cuts = [cut(text, settings) for text in texts]
-    passages = batches((passage for some in cuts for passage in some), BATCH)
-    judged = (passage for batch in passages for passage in simplify_passages(batch, settings))
+    judged = iter(simplify_passages([passage for some in cuts for passage in some], settings))
     return [join(text, list(islice(judged, len(some))), settings) for text, some in zip(texts, cuts, strict=True)]
+
+
+def simplify_passages(passages: Sequence[Passage], settings: Settings) -> list[Passage]:
+    """A served model is asked live, and its answers are not stored."""
+    if settings.llm.batch:
+        raise InputError("llm.batch needs an output's tables to keep the answers in; use a job, or llm.url")
+    with live_client(settings.llm, Allowance(api_key(), tokens=settings.llm.max_tokens_per_run)) as client:
+        trust = _remembered_trust(settings, client) if settings.uses_verifier else None
+        some = batches((replace(each, trust=trust) for each in passages), BATCH)
+        done = [
+            each
+            for batch in through(STEPS, some, settings, client, lambda step, *given: step(*given))
+            for each in batch
+        ]
+        outage = client and client.outage
+    if unfinished := next((each for each in done if each.error or each.wanted), None):
+        raise ModelError(outage or unfinished.error or "llm.max_tokens_per_run was reached")
+    return done
+
+
+def _remembered_trust(settings: Settings, client: Client | None) -> Trust | None:
+    trust, fetched = tried(settings, _trial_answers, client)
+    _trial_answers.update((each.request, each) for each in fetched)
+    return trust
 
 
 def simplify_text(source: str, rewrites: Sequence[str], settings: Settings) -> Simplified:
     return simplify_texts([with_rewrites(source, rewrites)], settings)[0]
+
+
+def checked_pairs(pairs: Sequence[tuple[str, str]], settings: Settings) -> list[Result]:
+    """Each source and its text, with the text's risk and findings."""
+    texts = [Text(source, checked=text) for source, text in pairs]
+    return [each.results[0] for each in simplify_texts(texts, for_checking(settings))]
 
 
 def with_rewrites(source: str, rewrites: Sequence[str]) -> Text:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from statistics import fmean
 
 from plainfuse.checks.finding import Finding
+from plainfuse.checks.risk import passes
 from plainfuse.pipeline.documents.joining import join_document
 from plainfuse.pipeline.records import Passage, Result, Simplified, Text
-from plainfuse.pipeline.results import author_of, origin_of, status_of
+from plainfuse.pipeline.results import author_of, origin_of, risk_of, status_of
 from plainfuse.settings import Settings
 from plainfuse.text import readability
 
@@ -15,10 +16,18 @@ from plainfuse.text import readability
 def join(text: Text, passages: Sequence[Passage], settings: Settings) -> Simplified:
     if text.is_document:
         return join_document(text, passages, settings)
-    return Simplified(tuple(passages), tuple(_result(text.source, passages, level) for level in settings.levels))
+    results = tuple(_result(text.source, passages, level, settings) for level in settings.levels)
+    if text.checked is not None:  # it was checked without the white space at its ends, and offsets count that
+        shifts = {"source": 0, "text": _indent(text.checked) - _indent(text.source)}
+        results = tuple(replace(each, findings=tuple(f.shifted(shifts) for f in each.findings)) for each in results)
+    return Simplified(tuple(passages), results)
 
 
-def _result(source: str, passages: Sequence[Passage], level: str) -> Result:
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def _result(source: str, passages: Sequence[Passage], level: str, settings: Settings) -> Result:
     """What lies between passages stays as it was."""
     winners = [passage.winner(level) for passage in passages]
     text, done = "", 0
@@ -27,11 +36,14 @@ def _result(source: str, passages: Sequence[Passage], level: str) -> Result:
         start = source.index(passage.source, done)
         text += source[done:start]
         shifts = {"source": start, "text": len(text)}
-        findings += (replace(f, start=f.start + shifts[f.side], end=f.end + shifts[f.side]) for f in winner.findings)
+        findings += (finding.shifted(shifts) for finding in winner.findings)
         text += winner.text
         done = start + len(passage.source)
     text += source[done:]
     before, after, status = readability.count(source), readability.count(text), status_of(passages, text != source)
+    is_doubted = passages[0].is_decided and not passes(winners[0].risk or 0, settings)
+    warning = "; ".join(map(str, findings)) or f"risk {winners[0].risk}" if is_doubted else None
+    status = ("failed" if is_doubted else "passed") if status == "checked" else status
     return Result(
         simplicity=level,
         simplification=text,
@@ -43,7 +55,8 @@ def _result(source: str, passages: Sequence[Passage], level: str) -> Result:
         words_after=after.words,
         grade_before=round(before.grade, 2),
         grade_after=round(after.grade, 2),
-        warning="; ".join(map(str, findings)) or None if status == "approved" else None,
+        warning=warning,
         author=author_of(winners),
+        risk=risk_of(winners),
         findings=tuple(findings),
     )

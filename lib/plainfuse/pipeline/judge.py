@@ -1,148 +1,103 @@
-"""Adds the neural features, ranks each shortlist at each dial level, and chooses."""
+"""Scores each shortlist, has the leaders read, repairs those that fail, and ranks what is left.
 
-from collections.abc import Collection, Mapping, Sequence
+Reading is most of the cost. So only a candidate that would win if it were safe is read, and then the next, until the
+leader has been read.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
-from statistics import fmean
 
-from plainfuse.checks.finding import of_whole
-from plainfuse.pipeline.people import by_ratings
-from plainfuse.pipeline.rankers import SURPRISE, final_ranker, final_weights
+from plainfuse.backends.chat.exchange import Request
+from plainfuse.pipeline.checking import awaits_checker, awaits_verifier, read, verified
 from plainfuse.pipeline.records import Candidate, Passage
-from plainfuse.proposers.builtin.writing import surprises
-from plainfuse.ranking.features.neural import neural_features
-from plainfuse.ranking.ranker import DIALS, score
+from plainfuse.pipeline.repair import sent_back, with_repairs
+from plainfuse.pipeline.scoring import in_order, levels_of, scored, without_dissimilar, worth
 from plainfuse.settings import Settings
+from plainfuse.text.readability import count
 
 
 def judge(passages: Sequence[Passage], settings: Settings) -> list[Passage]:
-    levels = sorted({*settings.levels, *(f"{dial:.2f}" for dial in DIALS)})
-    contested = {at: p for at, p in enumerate(passages) if any(each.shortlisted for each in p.candidates[1:])}
-    judged = list(contested.values())
-    if judged and settings.fusion.similarity_filter != "off":
-        judged = _without_dissimilar(judged, settings.fusion.similarity_filter, settings)
-    if judged:
-        judged = _with_features(judged, list(map(_finalists, judged)), final_ranker(settings).weights, settings)
-    if judged and settings.is_cautious:
-        judged = _with_surprises(judged, settings)
-    judged = [_scored(passage, levels, settings) for passage in judged]
-    if settings.checks_entailment:
-        judged = _entailment_checked(judged, settings)
-    ranked = {at: _ranked(passage, levels) for at, passage in zip(contested, judged, strict=True)}
-    return [ranked.get(at) or _unopposed(passage, levels) for at, passage in enumerate(passages)]
+    judged = {at: each for at, each in enumerate(passages) if _has_rivals(each) or each.is_decided}
+    if settings.fusion.similarity_filter != "off":
+        contested = {at: each for at, each in judged.items() if not each.is_decided}
+        filtered = without_dissimilar(list(contested.values()), settings.fusion.similarity_filter, settings)
+        judged.update(zip(contested, filtered, strict=True))
+    unsettled = list(judged)
+    while unsettled:
+        before = scored([judged[at] for at in unsettled], settings)
+        after = _advanced(before, settings)
+        judged.update(zip(unsettled, after, strict=True))
+        unsettled = [
+            at for at, old, new in zip(unsettled, before, after, strict=True) if new is not old and not new.wanted
+        ]
+    done = (judged.get(at, passage) for at, passage in enumerate(passages))
+    return [passage if passage.wanted else _ranked(passage, settings) for passage in done]
 
 
-def _unopposed(passage: Passage, levels: Sequence[str]) -> Passage:
-    """The source wins, or else the text that was approved."""
-    order = passage.candidates[::-1] if passage.skipped == "approved" else passage.candidates[:1]
-    ranked = {
-        each.text: replace(each, scores=dict.fromkeys(levels, 0.0), ranks=dict.fromkeys(levels, rank))
-        for rank, each in enumerate(order, start=1)
-    }
-    return _with_changed(passage, ranked)
+def _advanced(passages: Sequence[Passage], settings: Settings) -> list[Passage]:
+    """Each passage one reading further, or the very same one if it is settled."""
+    found, leaders = list(passages), [_leaders(passage, settings) for passage in passages]
+    asked = [(at, each) for at, some in enumerate(leaders) for each in some if awaits_checker(each, settings)]
+    answers = read([(passages[at], each) for at, each in asked], settings) if asked else []
+    for (at, _), each in zip(asked, answers, strict=True):
+        found[at] = with_repairs(found[at].with_changed([each]), each, settings)
+    if not settings.llm.is_on:
+        return found
+    steps = zip(passages, found, leaders, strict=True)
+    return [_with_the_served_model(new, some, settings) if new is old else new for old, new, some in steps]
 
 
-def _with_changed(passage: Passage, changed: Mapping[str, Candidate]) -> Passage:
-    return replace(passage, candidates=tuple(changed.get(each.text, each) for each in passage.candidates))
+def _with_the_served_model(passage: Passage, leaders: Sequence[Candidate], settings: Settings) -> Passage:
+    told = [verified(passage, each, settings) for each in leaders if awaits_verifier(passage, each)]
+    if not told:
+        return sent_back(passage, settings)
+    passage = passage.with_changed(each for each in told if isinstance(each, Candidate))
+    return replace(passage, wanted=tuple(each for each in told if isinstance(each, Request)))
 
 
-def _finalists(passage: Passage) -> list[Candidate]:
-    return [each for each in passage.candidates if each.shortlisted and not each.stopped]
+def _has_rivals(passage: Passage) -> bool:
+    return any(each.shortlisted for each in passage.candidates[1:])
 
 
-def _with_features(
-    passages: Sequence[Passage], wanted: Sequence[Sequence[Candidate]], names: Collection[str], settings: Settings
-) -> list[Passage]:
-    """These candidates of each passage get those of `names` that are neural, and that its source lacks."""
-    pairs = [(passage.source, each.text) for passage, some in zip(passages, wanted, strict=True) for each in some]
-    missing = [name for name in names if name not in passages[0].candidates[0].features]
-    found = iter(neural_features(pairs, missing, settings.models))
-    return [
-        _with_changed(passage, {each.text: replace(each, features=each.features | next(found)) for each in some})
-        for passage, some in zip(passages, wanted, strict=True)
-    ]
+def _leaders(passage: Passage, settings: Settings) -> list[Candidate]:
+    """Those that must be read, if they have not been."""
+    if passage.is_decided:
+        return list(passage.candidates[-1:])
+    orders = [in_order(passage, level, settings) for level in settings.levels]
+    leaders = list({order[0].text: order[0] for order in orders}.values())
+    if passage.wants_choices and all(_is_read(passage, each, settings) for each in leaders):
+        safe = [each for each in orders[0] if _is_read(passage, each, settings)]
+        return _easier([each for each in orders[0] if each not in safe], safe)[:1]
+    return leaders
 
 
-def _with_surprises(passages: Sequence[Passage], settings: Settings) -> list[Passage]:
-    finalists = list(map(_finalists, passages))
-    found = surprises([(source.text, [each.text for each in others]) for source, *others in finalists], settings.models)
-    return [
-        _with_changed(
-            passage,
-            {
-                e.text: replace(e, features=e.features | {SURPRISE: v})
-                for e, v in zip(some, [0.0, *values], strict=True)
-            },
+def _is_read(passage: Passage, candidate: Candidate, settings: Settings) -> bool:
+    return not awaits_checker(candidate, settings) and not awaits_verifier(passage, candidate)
+
+
+def _easier(unread: Sequence[Candidate], safe: Sequence[Candidate]) -> list[Candidate]:
+    """The wordings that a document might need: of a lower grade than any safe one, or much shorter."""
+    grade, words = min(count(each.text).grade for each in safe), min(count(each.text).words for each in safe)
+    counted = sorted(((count(each.text), each) for each in unread), key=lambda pair: pair[0].grade)
+    return [each for counts, each in counted if counts.grade < grade - 1 or counts.words < 0.8 * words]
+
+
+def _ranked(passage: Passage, settings: Settings) -> Passage:
+    """Its scores become what each candidate is worth, with its risk."""
+    levels = levels_of(settings)
+    if passage.is_decided or not _has_rivals(passage):
+        order = passage.candidates[::-1] if passage.is_decided else passage.candidates[:1]
+        return passage.with_changed(
+            replace(each, scores=dict.fromkeys(levels, 0.0), ranks=dict.fromkeys(levels, rank))
+            for rank, each in enumerate(order, start=1)
         )
-        for passage, some, values in zip(passages, finalists, found, strict=True)
-    ]
-
-
-def _without_dissimilar(passages: Sequence[Passage], measure: str, settings: Settings) -> list[Passage]:
-    """The paper's second filter: a fusion must be as like the source as the average rewrite is."""
-
-    def is_a_rewrite(each: Candidate) -> bool:
-        return each.origin == "rewrite" and bool(each.features or not each.stopped)  # junk has no features
-
-    wanted = [[each for each in p.candidates if each.shortlisted or is_a_rewrite(each)] for p in passages]
-    filtered = []
-    for passage in _with_features(passages, wanted, [measure], settings):
-        bar = fmean([each.features.get(measure, -1.0) for each in filter(is_a_rewrite, passage.candidates)] or [-1.0])
-        reason = f"{measure} is below the rewrites' mean of {bar:.3f}"
-        strays = (
-            each for each in passage.candidates if each.origin == "fusion" and each.features.get(measure, bar) < bar
+    ranks = {level: {each.text: n for n, each in enumerate(in_order(passage, level, settings), 1)} for level in levels}
+    return passage.with_changed(
+        replace(
+            each,
+            risk=each.risk if each.stopped or _is_read(passage, each, settings) else None,
+            scores={level: worth(each, level, settings) for level in each.scores},
+            ranks={level: found[each.text] for level, found in ranks.items() if each.text in found},
         )
-        stopped = {each.text: replace(each, stopped=of_whole("dissimilar", reason, each.text)) for each in strays}
-        filtered.append(_with_changed(passage, stopped))
-    return filtered
-
-
-def _scored(passage: Passage, levels: Sequence[str], settings: Settings) -> Passage:
-    """A candidate gets a score at each level if it has every feature."""
-    weights = {level: final_weights(float(level), passage.voters, settings) for level in levels}
-    source = passage.candidates[0].features
-    scored = {
-        each.text: replace(each, scores={level: score(weights[level], each.features, source) for level in levels})
         for each in passage.candidates
-        if each.features.keys() >= weights[levels[0]].keys()
-    }
-    return _with_changed(passage, scored)
-
-
-def _in_order(passage: Passage, level: str) -> list[Candidate]:
-    standing = (each for each in passage.candidates if each.scores and not each.stopped)
-    order = sorted(standing, key=lambda each: (-each.scores[level], each.origin != "source", each.text))
-    return by_ratings(order, passage.ratings, level) if passage.ratings else order
-
-
-def _ranked(passage: Passage, levels: Sequence[str]) -> Passage:
-    ranks = {level: {each.text: rank for rank, each in enumerate(_in_order(passage, level), 1)} for level in levels}
-    standing = (each for each in passage.candidates if each.text in ranks[levels[0]])
-    changed = {
-        each.text: replace(each, ranks={level: ranks[level][each.text] for level in levels}) for each in standing
-    }
-    return _with_changed(passage, changed)
-
-
-def _entailment_checked(passages: list[Passage], settings: Settings) -> list[Passage]:
-    """Stop winners until one follows from the source, as written or with the glossary's terms."""
-    while asked := [(at, each) for at, passage in enumerate(passages) for each in _unchecked(passage, settings)]:
-        pairs = [(premise, each.text) for at, each in asked for premise in _premises(passages[at])]
-        found = dict(zip(pairs, neural_features(pairs, ["entailment"], settings.models), strict=True))
-        for at, each in asked:
-            chance = max(found[premise, each.text]["entailment"] for premise in _premises(passages[at]))
-            each = replace(each, features=each.features | {"entailment": chance})
-            if chance < settings.guards.entailment:
-                finding = of_whole("entailment", f"it follows from the source with probability {chance:.2f}", each.text)
-                each = replace(each, findings=(finding,), stopped=finding)
-            passages[at] = _with_changed(passages[at], {each.text: each})
-    return passages
-
-
-def _premises(passage: Passage) -> list[str]:
-    return [each.text for each in passage.candidates if {s.parent for s in each.spans} <= {"source", "glossary"}][:2]
-
-
-def _unchecked(passage: Passage, settings: Settings) -> list[Candidate]:
-    orders = [_in_order(passage, level) for level in settings.levels]
-    leaders = {each.text: each for order in orders for each in (order if passage.wants_choices else order[:1])}
-    return [e for e in leaders.values() if "entailment" not in e.features and e.text not in _premises(passage)]
+    )

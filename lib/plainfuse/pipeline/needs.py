@@ -7,7 +7,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from plainfuse.errors import InputError
-from plainfuse.models.adapter import check_base
+from plainfuse.models.adapter import adapter_and_base, check_base
+from plainfuse.models.checker_file import check_checker_base, checker_base
 from plainfuse.models.resolver import model_hash, nltk_folder, parser_folder
 from plainfuse.pipeline.documents.salience import load_salience
 from plainfuse.pipeline.rankers import cheap_ranker, cheap_ranker_name, final_ranker, final_ranker_name
@@ -19,7 +20,8 @@ from plainfuse.settings import Settings
 
 # Raise this when the same row, settings and models give another result: stored rows then count as stale.
 RESULTS_VERSION = 2
-_WITH_WORD_LISTS = ("plainfuse.text", "plainfuse.checks.rules")  # the packages whose data/ bears on results
+# The packages whose data/, of word lists and prompts, bears on results.
+_WITH_WORD_LISTS = ("plainfuse.text", "plainfuse.checks", "plainfuse.checks.rules", "plainfuse.proposers.served")
 
 
 def _features(settings: Settings) -> list[str]:
@@ -27,9 +29,16 @@ def _features(settings: Settings) -> list[str]:
     return [*final_ranker(settings).weights, *(name for name in filters if name != "off")]
 
 
+def for_checking(settings: Settings) -> Settings:
+    """Without the proposers, whose models a check neither fetches nor depends on."""
+    return settings.model_copy(update={"candidates": ("rewrites",), "simplicity": Settings().simplicity})
+
+
 def pretrained_models(settings: Settings) -> list[str]:
     roles = [role for role in roles_behind(_features(settings)) if role in PRETRAINED]
-    return [getattr(settings.models, role) for role in (*roles, *(["rewriter_base"] if settings.uses_rewriter else []))]
+    names = [getattr(settings.models, role) for role in roles]
+    names += [adapter_and_base(settings.models)[1]] if settings.uses_built_in_writer else []
+    return [*names, *([checker_base(settings.models)] if settings.uses_checker else [])]
 
 
 def language_data(settings: Settings) -> list[Path]:
@@ -45,6 +54,7 @@ def check_models(settings: Settings) -> dict[str, str]:
     _check_rankers(settings, behind)
     small = {
         "thesaurus": "thesaurus",
+        "vouchers": "vouchers",
         "ranker": final_ranker_name(settings),
         "shortlist_ranker": cheap_ranker_name(settings),
     }
@@ -54,9 +64,12 @@ def check_models(settings: Settings) -> dict[str, str]:
     if settings.fusion.merge == "alignment":
         load_aligner(settings.models.aligner)
         small["aligner"] = settings.models.aligner
-    if settings.uses_rewriter:
-        check_base(settings.models.rewriter, settings.models.rewriter_base)
-        small["rewriter"] = settings.models.rewriter
+    if settings.uses_built_in_writer:
+        small["rewriter"], base = adapter_and_base(settings.models)
+        check_base(small["rewriter"], base)
+    if settings.uses_checker:
+        check_checker_base(settings.models)
+        small["checker"] = settings.models.checker
     return {
         "parser": " ".join(folder.name for folder in language_data(settings)),
         **{role: model_hash(name) for role, name in small.items()},
@@ -65,7 +78,10 @@ def check_models(settings: Settings) -> dict[str, str]:
 
 
 def _check_settings(settings: Settings) -> None:
-    if "model" in settings.candidates and settings.profile != "best" and settings.candidates != Settings().candidates:
+    if settings.llm.is_on != bool(settings.llm.model):
+        raise InputError("a served model needs llm.model, and either llm.url or llm.batch")
+    has_a_writer = settings.profile == "best" or settings.llm.is_on
+    if "model" in settings.candidates and not has_a_writer and settings.candidates != Settings().candidates:
         raise InputError("--candidates model needs the neural rewriter; use --profile best")
     if settings.profile == "fast" and roles_behind(_features(settings)):
         raise InputError("this ranker, or fusion.similarity_filter, needs neural models; use --profile best")
@@ -101,7 +117,10 @@ def word_lists_hash() -> str:
 
 def signature(settings: Settings, documents: bool = False) -> str:
     """A hash of all that a result depends on but its row and its dial level. Models and word lists count by content."""
-    chosen = settings.model_dump(mode="json", exclude={"simplicity", "models", "tables", "documents"})
+    chosen = settings.model_dump(mode="json", exclude={"simplicity", "models", "tables", "documents", "llm"})
+    if settings.llm.is_on:  # how the answers are fetched changes none of them
+        asked = {"model", "rewrites", "verify", "verifier", "temperature", "spare_tokens", "options"}
+        chosen["llm"] = settings.llm.model_dump(mode="json", include=asked) | {"style": settings.llm.guide}
     if documents:
         load_salience(settings.models.salience)
         chosen |= {"documents": settings.documents.model_dump(), "salience": model_hash(settings.models.salience)}

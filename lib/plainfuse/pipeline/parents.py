@@ -1,134 +1,92 @@
 """The texts that candidates are made from and checked against: parsed, rid of junk, and mended."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import islice
 
-from plainfuse.checks.case import Case
-from plainfuse.checks.finding import of_whole
-from plainfuse.checks.rules import rule_findings
 from plainfuse.checks.rules.junk import junk
-from plainfuse.pipeline.records import Candidate, candidate_of, whole
-from plainfuse.proposers.builtin.verification import verified
+from plainfuse.pipeline.records import Candidate, Passage, candidate_of
 from plainfuse.proposers.fusion.mend import mended
-from plainfuse.proposers.given import usable
 from plainfuse.proposers.grammar.proposals import grammar_proposals
-from plainfuse.proposers.protocol import Brief, Rewrite
+from plainfuse.proposers.protocol import DELETES, Brief
 from plainfuse.ranking.ranker import Voters
 from plainfuse.settings import Settings
 from plainfuse.text.nltk_tagger import tag
 from plainfuse.text.parser import parse
-from plainfuse.text.prose import not_prose
+from plainfuse.text.plainness import is_plain
 from plainfuse.text.surface import Span, joined
 from plainfuse.text.tokens import Parse
 
-
-@dataclass(frozen=True)
-class Family:
-    proposed: list[Candidate]  # the source, the texts proposed for it, and their mended forms
-    refused: list[Candidate]
-    parents: dict[str, Parse]  # by name: what enters the graph, the source first
-    voters: list[str]
-    sources: list[Parse]  # the source, and the same with the glossary's terms if that differs
-    parses: dict[str, Parse]  # by text
-    voters_are: Voters
-
-    def checked(self, candidate: Candidate, settings: Settings) -> Candidate:
-        """With what the rules find, unless it is true to one of the sources."""
-        if not settings.guards.enabled:
-            return candidate
-        (parsed,), parents = parse([candidate.text]), tuple(self.parents.values())
-        cases = (Case(source, parsed, settings, parents, candidate.origin == "fusion") for source in self.sources)
-        found = list(map(rule_findings, cases))
-        return replace(candidate, findings=tuple(found[0]), stopped=found[0][0]) if all(found) else candidate
-
-    def author_of(self, spans: Iterable[Span]) -> str | None:
-        """Those who wrote the parents that a text is made from."""
-        by_parent = {each.spans[0].parent: each.author for each in self.proposed if each.origin != "fusion"}
-        authors = (by_parent.get(span.parent, span.parent if span.parent in self.parents else None) for span in spans)
-        return " + ".join(sorted(set(filter(None, authors)))) or None
+_NO_VOTE = ("source", "glossary", "grammar")
 
 
-def family(candidates: Sequence[Candidate], settings: Settings) -> Family:
-    texts = [each.text for each in candidates if not each.stopped]
-    parses = dict(zip(texts, map(tag, texts) if settings.models.parser == "nltk" else parse(texts), strict=True))
-    source = parses[texts[0]]
-    if settings.rewriter.verify and any(each.origin == "model" for each in candidates):
-        candidates = _with_verified_edits(candidates, parses, settings)
-    others = [
-        replace(each, stopped=each.stopped or junk(source, parses[each.text], parses.values()))
-        if settings.guards.enabled
-        else each
-        for each in candidates[1:]
-    ]
-    proposed = [candidates[0], *(each for each in others if not each.stopped)]
-    written = {each.spans[0].parent: parses[each.text] for each in proposed}
-    origins = {each.origin for each in proposed}
-    voters_are: Voters = "rewrites" if "rewrite" in origins else "model" if "model" in origins else "grammar"
-    kin = Family(proposed, [each for each in others if each.stopped], dict(written), [], [source], parses, voters_are)
+def parsed(texts: Mapping[str, str], settings: Settings) -> dict[str, Parse]:
+    found = map(tag, texts.values()) if settings.models.parser == "nltk" else parse(list(texts.values()))
+    return dict(zip(texts, found, strict=True))
+
+
+def voting(passage: Passage) -> list[str]:
+    return [text for name, text in passage.parents.items() if name not in _NO_VOTE]
+
+
+def premise(passage: Passage) -> str:
+    """What candidates must be true to: the source, with the glossary's terms."""
+    return passage.parents.get("glossary", passage.source)
+
+
+def author_of(passage: Passage, spans: Iterable[Span]) -> str | None:
+    """Those who wrote the parents that a text is made from."""
+    by_parent = {each.spans[0].parent: each.author for each in passage.candidates if len(each.spans) == 1}
+    authors = (by_parent.get(span.parent, span.parent if span.parent in _NO_VOTE[1:] else None) for span in spans)
+    return " + ".join(sorted(set(filter(None, authors)))) or None
+
+
+def with_parents(passage: Passage, settings: Settings) -> Passage:
+    """Junk is stopped, and the mended rewrites and the grammar's proposals are added."""
     if settings.guards.enabled:
-        _add_mended(kin, written, settings)
-    kin.voters.extend(parent.text for parent in kin.parents.values() if parent not in kin.sources)
-    if "grammar" in settings.candidates:
-        _add_the_grammars(kin, settings)
-    return kin
+        passage = _without_junk(passage)
+    standing = [each for each in passage.candidates if not each.stopped and not each.features.get(DELETES)]
+    origins = {each.origin for each in standing}
+    voters: Voters = "rewrites" if "rewrite" in origins else "model" if "model" in origins else "grammar"
+    passage = replace(passage, parents={each.spans[0].parent: each.text for each in standing}, voters=voters)
+    if settings.guards.enabled:
+        passage = _with_mended(passage, settings)
+    return _with_the_grammars(passage, settings) if "grammar" in settings.candidates else passage
 
 
-def _with_verified_edits(
-    candidates: Sequence[Candidate], parses: dict[str, Parse], settings: Settings
-) -> list[Candidate]:
-    """What the model wrote is stopped, and proposed again with only its sound edits, which join `parses`."""
-    source, found = parses[candidates[0].text], {each.text: each for each in candidates}
-    kept: dict[str, Candidate] = {}
-    for each in (each for each in candidates if each.origin == "model"):
-        name = each.spans[0].parent
-        if (text := joined(verified(source, parses[each.text], name, settings))) != each.text:
-            found[each.text] = replace(each, stopped=of_whole("unverified", f"its sound edits give: {text}", each.text))
-            del parses[each.text]
-        if text not in found or found[text].origin == "model":
-            kept.setdefault(text, replace(whole(text, "model", name), author=each.author))
-    new = [text for text in kept if text not in parses]
-    parses.update(zip(new, parse(new), strict=True))
-    return list((found | kept).values())
+def _without_junk(passage: Passage) -> Passage:
+    standing = [each for each in passage.candidates if not each.stopped]
+    source, *others = parses = parse([each.text for each in standing])
+    found = ((each, junk(source, text, parses)) for each, text in zip(standing[1:], others, strict=True))
+    return passage.with_changed(replace(each, findings=(why,), risk=1.0, stopped=why) for each, why in found if why)
 
 
-def _add_mended(kin: Family, written: Mapping[str, Parse], settings: Settings) -> None:
+def _with_mended(passage: Passage, settings: Settings) -> Passage:
     """A mended rewrite takes its writer's place in the graph. The source with the glossary's terms joins it."""
-    forms = {name: mended(name, written, settings.glossary) for name in written}
-    fresh = {joined(spans): (name, spans) for name, spans in reversed(forms.items()) if joined(spans) not in kin.parses}
-    kin.parses.update(zip(fresh, parse(list(fresh)), strict=True))
-    kin.proposed.extend(
-        [
-            Candidate(text, "grammar", spans, "glossary")
-            if name == "source"
-            else Candidate(text, "fusion", spans, kin.author_of(spans))
-            for text, (name, spans) in fresh.items()
-        ]
-    )
-    for name, spans in forms.items():
-        parent = kin.parses[joined(spans)]
-        if name != "source":
-            kin.parents[name] = parent
-        elif parent is not written[name]:
-            kin.parents["glossary"] = parent
-            kin.sources.append(parent)
+    written, parents, new = parsed(passage.parents, settings), dict(passage.parents), []
+    known = {each.text for each in passage.candidates}
+    for name in written:
+        spans = mended(name, written, settings.glossary)
+        if (text := joined(spans)) != parents[name]:
+            parents["glossary" if name == "source" else name] = text
+        if text not in known:
+            known.add(text)
+            new.append(Candidate(text, "grammar" if name == "source" else "fusion", spans, author_of(passage, spans)))
+    return replace(passage.with_changed(new), parents=parents)
 
 
-def _add_the_grammars(kin: Family, settings: Settings) -> None:
+def _with_the_grammars(passage: Passage, settings: Settings) -> Passage:
     """Its first answer joins the voters' graph, with no vote. Where people wrote, it gives no other."""
-    (proposals,) = grammar_proposals([Brief(kin.proposed[0].text, parents=kin.parents)], settings)
-    for each in map(candidate_of, islice(proposals, 1 if kin.voters_are == "rewrites" else None)):
-        if each.text not in kin.parses:
-            kin.proposed.append(each)
-            if kin.voters and "grammar" not in kin.parents:
-                kin.parents["grammar"] = kin.parses[each.text] = parse([each.text])[0]
-
-
-def faithful_rewrites(source: str, rewrites: Sequence[str], settings: Settings) -> list[str]:
-    """The rewrites, mended, that no guard stops."""
-    settings = settings.model_copy(update={"candidates": ("rewrites",)})
-    if not_prose(source):
-        return []
-    given = usable(source, map(Rewrite, rewrites), settings)
-    kin = family([whole(source, "source"), *(whole(each.text, "rewrite", each.text) for each in given)], settings)
-    return [text for text in kin.voters if not kin.checked(whole(text, "rewrite"), settings).stopped]
+    brief = Brief(passage.source, context=passage.context, parents=parsed(passage.parents, settings))
+    proposals = map(candidate_of, grammar_proposals([brief], settings)[0])
+    if is_plain(passage.source):  # a formal word may go, but the sentence needs no new shape
+        proposals = (each for each in proposals if not each.features.get("split_rules"))  # type: ignore[assignment]
+    known, parents, new = {each.text: each for each in passage.candidates}, dict(passage.parents), []
+    for each in islice(proposals, 1 if passage.voters == "rewrites" else None):
+        twin = known.get(each.text)
+        new.append(
+            replace(twin, features=each.features) if twin else each
+        )  # the grammar vouches for another's text too
+        if voting(passage) and not twin and not each.features.get(DELETES):
+            parents.setdefault("grammar", each.text)
+    return replace(passage.with_changed(new), parents=parents)

@@ -1,10 +1,16 @@
-"""Which rankers a run uses."""
+"""Which rankers a run uses, and the cheap features that they need."""
 
+from dataclasses import replace
+
+from plainfuse.pipeline.parents import voting
+from plainfuse.pipeline.records import Candidate, Passage
+from plainfuse.ranking.features.cheap import FEATURES, Describer
 from plainfuse.ranking.ranker import Ranker, Voters, load_ranker
 from plainfuse.settings import Settings
+from plainfuse.text.glossary import discouraged
+from plainfuse.text.ngram_model import load_ngrams
 
 GLOSSARY_FEATURE = "discouraged_terms"
-SURPRISE = "surprise"
 
 
 def final_ranker_name(settings: Settings) -> str:
@@ -36,7 +42,21 @@ def weights_at(ranker: Ranker, dial: float, voters: Voters, settings: Settings) 
     return weights
 
 
-def final_weights(dial: float, voters: Voters, settings: Settings) -> dict[str, float]:
-    """The judge's. Surprise is no feature of a ranker, so that any ranker goes with any adapter."""
-    weights = weights_at(final_ranker(settings), dial, voters, settings)
-    return weights | {SURPRISE: -settings.guards.caution} if settings.is_cautious else weights
+def discouraged_terms(text: str, settings: Settings) -> float:
+    return float(len(discouraged(text, settings.glossary.replace, settings.glossary.protect)))
+
+
+class Describing:
+    """Gives a passage's candidates their cheap features, beside those that their proposers gave."""
+
+    def __init__(self, passage: Passage, settings: Settings) -> None:
+        self.settings = settings
+        self.describe = Describer(passage.source, voting(passage), load_ngrams(settings.models.ngrams))
+        wanted = cheap_ranker(settings).weights | final_ranker(settings).weights
+        self.names = [name for name in FEATURES if name in wanted]
+
+    def __call__(self, candidate: Candidate) -> Candidate:
+        features = candidate.features | self.describe(candidate.text, candidate.origin, self.names, candidate.features)
+        if self.settings.glossary.replace:
+            features[GLOSSARY_FEATURE] = discouraged_terms(candidate.text, self.settings)
+        return replace(candidate, features=features)

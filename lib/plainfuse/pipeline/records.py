@@ -1,10 +1,14 @@
 """What the steps hand to each other. All of it is plain data, so it can cross a process boundary as JSON."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
-from plainfuse.checks.finding import Finding
-from plainfuse.proposers.protocol import Proposal, Rewrite
+from plainfuse.backends.chat.exchange import Answer, Request
+from plainfuse.checks.finding import Finding, Verdict
+from plainfuse.checks.verifier import Trust
+from plainfuse.proposers.protocol import Brief, Proposal, Rewrite
 from plainfuse.ranking.ranker import Voters
+from plainfuse.text.context import NO_CONTEXT, Context
 from plainfuse.text.surface import Span
 
 
@@ -27,6 +31,7 @@ class Text:
     rewrites: tuple[Rewrite, ...] = ()
     ratings: tuple[Rated, ...] = ()
     approved: str | None = None
+    checked: str | None = None  # for `check`: the text to set against the source, in place of simplifying it
     is_document: bool = False
     category: str | None = None
 
@@ -39,10 +44,17 @@ class Candidate:
     author: str | None = None
     features: dict[str, float] = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()
+    evidence: dict[str, float] = field(default_factory=dict)
+    risk: float | None = None  # None until every check has read it, which only those that might win need
     stopped: Finding | None = None  # the finding that keeps it from winning
+    repairs: int = 0  # how many times it has been repaired
     shortlisted: bool = False
     scores: dict[str, float] = field(default_factory=dict)  # by dial level, as "0.50"
     ranks: dict[str, int] = field(default_factory=dict)  # from 1, among the candidates that were not stopped
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict(self.findings, self.evidence)
 
 
 def whole(text: str, origin: str, name: str | None = None) -> Candidate:
@@ -65,13 +77,40 @@ class Passage:
     ratings: tuple[Rated, ...] = ()
     skipped: str | None = None  # its status, if it is not to be simplified
     wants_choices: bool = False  # whether `join` may take another candidate than the winner
+    context: Context = NO_CONTEXT
+    parents: dict[str, str] = field(default_factory=dict)  # by name, the texts of the word graph, the source first
     voters: Voters = "grammar"  # whose texts vote on its edits; with none, there is only the grammar
+    answers: dict[str, Answer] = field(default_factory=dict)  # a served model's, by request
+    wanted: tuple[Request, ...] = ()  # what must be answered before its step can go on
+    outage: str | None = None  # why the server left those unanswered
+    fetched: tuple[str, ...] = ()  # the requests whose answers this run got
+    trust: Trust | None = None  # in the verifier, once that has been tried
+    was_sent_back: bool = False  # whether its writer has had its one chance to mend a rewrite
     seconds: dict[str, float] = field(default_factory=dict)  # by step
     error: str | None = None
 
     @property
     def source(self) -> str:
         return self.candidates[0].text
+
+    @property
+    def brief(self) -> Brief:
+        return Brief(self.source, self.rewrites, self.context, self.answers)
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether it was waiting, and need wait no more."""
+        return bool(self.wanted) and all(asked.key in self.answers for asked in self.wanted)
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether its last candidate wins whatever the checks find."""
+        return self.skipped in ("approved", "checked")
+
+    def with_changed(self, changed: Iterable[Candidate]) -> "Passage":
+        """These take the place of the candidates with the same texts, or else are added."""
+        by_text = {each.text: each for each in (*self.candidates, *changed)}
+        return replace(self, candidates=tuple(by_text.values()))
 
     def winner(self, level: str) -> Candidate:
         return next(candidate for candidate in self.candidates if candidate.ranks.get(level) == 1)
@@ -91,6 +130,7 @@ class Result:
     grade_after: float
     warning: str | None = None
     author: str | None = None
+    risk: float | None = None
     findings: tuple[Finding, ...] = ()
 
 
@@ -102,6 +142,15 @@ class Outcome:
     simplification: str | None  # None if it was dropped
     origin: str
     status: str
+    author: str | None = None
+    risk: float | None = None
+    findings: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True)
+class Wanted:
+    key: str
+    body: str  # the request, in JSON
 
 
 @dataclass(frozen=True)
@@ -112,5 +161,8 @@ class Simplified:
     results: tuple[Result, ...] = ()  # one for each dial level
     sentences: tuple[Outcome, ...] = ()  # this and the next are for documents
     grade_reached: bool | None = None
+    wanted: tuple[Wanted, ...] = ()  # if any, it has no results yet
+    outage: str | None = None
+    answers: tuple[Answer, ...] = ()  # that this run fetched for it
     seconds: dict[str, float] = field(default_factory=dict)  # by step
     error: str | None = None

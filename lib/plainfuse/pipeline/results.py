@@ -1,5 +1,6 @@
 """What is said of a text or a passage once its wording is chosen."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from plainfuse.pipeline.records import Candidate, Passage
@@ -23,3 +24,9 @@ def status_of(passages: Sequence[Passage], is_changed: bool) -> str:
     if not others:
         return "no_candidates"
     return "all_stopped" if all(candidate.stopped for candidate in others) else "source_best"
+
+
+def risk_of(winners: Iterable[Candidate]) -> float | None:
+    """The chance that any of them is faulty; None if the guards were off."""
+    risks = [each.risk for each in winners if each.origin != "source"]
+    return None if None in risks else round(1 - math.prod(1 - (risk or 0) for risk in risks), 4)

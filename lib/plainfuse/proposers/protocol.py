@@ -4,9 +4,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from plainfuse.backends.chat.exchange import Answer
 from plainfuse.settings import Settings
+from plainfuse.text.context import NO_CONTEXT, Context
 from plainfuse.text.surface import Span, joined
 from plainfuse.text.tokens import Parse
+
+DELETES = "delete_rules"  # the feature that is above 0 for a proposal that leaves something out on purpose
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,8 @@ class Rewrite:
 class Brief:
     source: str
     rewrites: Sequence[Rewrite] = ()
+    context: Context = NO_CONTEXT
+    answers: Mapping[str, Answer] = field(default_factory=dict)  # a served model's, by request
     # These two are known only once the whole texts are in, so only the grammar and the word graph get them.
     parents: Mapping[str, Parse] = field(default_factory=dict)  # by name, the source first
     merit: Callable[[list[str]], float] | None = None  # of a text's terms: how far the parents agree with it

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from plainfuse.pipeline.rankers import final_weights
+from plainfuse.pipeline.rankers import final_ranker, weights_at
 from plainfuse.pipeline.records import Candidate, Passage, Simplified
 from plainfuse.ranking.ranker import contributions
 from plainfuse.settings import Settings
@@ -17,7 +17,9 @@ _COLOURS = ("cyan", "green", "magenta", "yellow", "blue", "red")
 
 def account(work: Simplified, settings: Settings, top: int) -> Iterator[RenderableType]:
     for result in work.results:
-        figures = f"{result.status}, grade {result.grade_before:.1f} -> {result.grade_after:.1f}"
+        figures = (
+            f"{result.status}, risk {result.risk or 0:.2f}, grade {result.grade_before:.1f} -> {result.grade_after:.1f}"
+        )
         yield Text.assemble((f"Simplicity {result.simplicity}", "bold"), f" ({figures})\n", result.simplification, "\n")
         for passage in work.passages:
             yield from _passage(passage, result.simplicity, settings, top)
@@ -30,16 +32,22 @@ def _passage(passage: Passage, level: str, settings: Settings, top: int) -> Iter
     for span in passage.winner(level).spans:
         pieces.add_row(Text(span.parent), Text(span.text.strip() or "(cut)"), style=colours[span.parent])
     yield pieces
+    yield from (Text(f" doubt: {finding.reason}") for finding in passage.winner(level).findings)
 
     ranked = sorted((each for each in passage.candidates if level in each.ranks), key=lambda each: each.ranks[level])
     if len(ranked) > 1:
-        table = Table("#", "score", "origin", "candidate", box=None, padding=(1, 1, 0, 1))
+        table = Table("#", "score", "risk", "origin", "candidate", box=None, padding=(1, 1, 0, 1))
         for each in ranked[:top]:
-            table.add_row(str(each.ranks[level]), f"{each.scores[level]:+.2f}", each.origin, _coloured(each, colours))
+            risk = "unread" if each.risk is None else f"{each.risk:.2f}"
+            table.add_row(
+                str(each.ranks[level]), f"{each.scores[level]:+.2f}", risk, each.origin, _coloured(each, colours)
+            )
         yield table
         yield _contributions(ranked[:top], passage, level, settings)
 
-    if stopped := [(each, each.stopped) for each in passage.candidates if each.stopped]:
+    if stopped := [
+        (each, each.stopped) for each in sorted(passage.candidates, key=lambda e: -(e.risk or 0)) if each.stopped
+    ]:
         table = Table("stopped by", "candidate", "why", box=None, padding=(1, 1, 0, 1))
         for each, reason in stopped:
             table.add_row(reason.kind, _coloured(each, colours), Text(reason.reason))
@@ -48,15 +56,21 @@ def _passage(passage: Passage, level: str, settings: Settings, top: int) -> Iter
 
 
 def _coloured(candidate: Candidate, colours: Mapping[str, str]) -> Text:
-    return Text.assemble(*((span.text, colours[span.parent]) for span in candidate.spans))
+    """By parent, with the doubtful words underlined."""
+    text = Text.assemble(*((span.text, colours[span.parent]) for span in candidate.spans))
+    for finding in (each for each in candidate.findings if each.side == "text"):
+        text.stylize("underline bold", finding.start, finding.end)
+    return text
 
 
 def _contributions(ranked: list[Candidate], passage: Passage, level: str, settings: Settings) -> Table:
     """A row for each feature, the weightiest first. A column sums to its candidate's score."""
-    weights = final_weights(float(level), passage.voters, settings)
+    weights = weights_at(final_ranker(settings), float(level), passage.voters, settings)
     shares = [contributions(weights, each.features, passage.candidates[0].features) for each in ranked]
+    for each, share in zip(ranked, shares, strict=True):
+        share["its risk, or being a fusion"] = each.scores[level] - sum(share.values())
     table = Table("\nlead over the source", *(f"\n#{each.ranks[level]}" for each in ranked), box=None)
-    for name in sorted(weights, key=lambda name: -max(abs(share[name]) for share in shares)):
+    for name in sorted(shares[0], key=lambda name: -max(abs(share[name]) for share in shares)):
         if any(abs(share[name]) >= 0.005 for share in shares):
             table.add_row(name, *(f"{share[name]:+.2f}" for share in shares))
     return table

@@ -1,13 +1,12 @@
 """The word graph as SVG, read from top to bottom, with the winner's path marked."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from html import escape
 from itertools import pairwise
 
 import networkx as nx
 
-from plainfuse.pipeline.parents import family
+from plainfuse.pipeline.parents import parsed
 from plainfuse.pipeline.records import Passage
 from plainfuse.proposers.fusion.merge import merge_policy
 from plainfuse.proposers.fusion.word_graph import END, START, word_graph
@@ -17,8 +16,7 @@ _COLUMN, _ROW = 130, 44
 
 
 def graph_picture(passage: Passage, settings: Settings) -> str:
-    written = [replace(each, stopped=None) for each in passage.candidates if each.origin in ("source", "rewrite")]
-    parents = list(family(written, settings).parents.values())
+    parents = list(parsed(passage.parents or {"source": passage.source}, settings).values())
     graph = word_graph(parents, merge_policy(settings))
     words = {START: "START", END: "END"}
     for node, places in list(graph.nodes(data="places"))[2:]:

@@ -43,6 +43,12 @@ class Quantity:
         return _NEGATED.get(self.bound or "", self.bound) if self.negated else self.bound
 
     @property
+    def measure(self) -> tuple[float | str, str]:
+        """Its size and its base unit, which are the same however it is expressed."""
+        times, base = _DATA["conversions"].get(self.unit, (1, self.unit or ""))
+        return round(self.value * times, 6) if isinstance(self.value, float) else self.value, base
+
+    @property
     def is_vague(self) -> bool:
         """ "One" and "first" are often no count at all."""
         return self.text.lower() in ("one", "first", "once")
@@ -90,36 +96,71 @@ def rates(parse: Parse) -> set[str]:
 
 def _read(tokens: tuple[Token, ...], at: int) -> tuple[list[float | str], int]:
     """The values that begin at a token, and the index after them."""
-    word, end = tokens[at].lower, at + 1
-    following = tokens[end].lower if end < len(tokens) else ""
+    word, following = tokens[at].lower, tokens[at + 1].lower if at + 1 < len(tokens) else ""
     if digits := _DIGITS.findall(word):
-        values = [_value(text) for text in digits]
-        if re.match(r"[-−]\d", word) and isinstance(values[0], float):
-            values[0] = -values[0]
-    elif (word == "once" and following in ("a", "per", "every", "each", *_DATA["rates"])) or (
-        word == "a" and following in _DATA["multiples"]
+        *values, last = map(_value, digits)
+        if not isinstance(last, float):
+            return [*values, last], at + 1
+        times, end = _scale(tokens, at)
+        sign = -1 if re.match(r"[-−]\d", word) and not values else 1
+        return [*values, round(sign * last * times, 6)], end
+    period = tokens[at + 2].lemma if following in ("a", "per", "every", "each", "-") and at + 2 < len(tokens) else ""
+    is_once = word == "once" and (following in _DATA["rates"] or period in _DATA["rates"] or bool(_unit(period)))
+    if is_once or (word == "a" and following in _DATA["multiples"]):
+        return [1.0], at + 1
+    if word in _DATA["ordinals"] and not (word == "second" and tokens[at].tag.startswith("NN")):
+        return [float(_DATA["ordinals"][word])], at + 1
+    if word in _DATA["numbers"] or word in _DATA["multipliers"]:
+        value, end = _in_words(tokens, at)
+        return [value], end
+    return [], at + 1
+
+
+def _scale(tokens: tuple[Token, ...], at: int) -> tuple[float, int]:
+    """What follows digits and multiplies them, as in "5 million", "£5m" and "40k"; and the index after it."""
+    end, suffix = at + 1, re.sub(r"^.*\d", "", tokens[at].lower).rstrip(".")
+    is_money = any(sign in token.text for token in tokens[max(0, at - 1) : end] for sign in "£$€")
+    if (
+        not suffix
+        and end < len(tokens)
+        and tokens[end].lower.rstrip(".") in _DATA["suffixes"]
+        and (is_money or not tokens[end].gap)
     ):
-        values = [1.0]
-    elif word in _DATA["ordinals"] and not (word == "second" and tokens[at].tag.startswith("NN")):
-        values = [float(_DATA["ordinals"][word])]
-    elif word in _DATA["numbers"] or word in _DATA["multipliers"]:
-        values = [float(_DATA["numbers"].get(word, _DATA["multipliers"].get(word)))]
-    else:
-        return [], end
-    while end < len(tokens) and isinstance(value := values[-1], float):
-        skip = tokens[end].lower in ("-", "and") and end + 1 < len(tokens) and not digits
-        word = tokens[end + skip].lower
-        small = _DATA["numbers"].get(word) or _DATA["ordinals"].get(word)
-        if word in _DATA["multipliers"] and tokens[end].lower != "and":
-            values[-1] = value * _DATA["multipliers"][word]
-        elif small and not digits and value >= 20 and value % (10 if small < 10 else 100) == 0:
-            if tokens[end].lower == "and" and value < 100:
-                break
-            values[-1] = value + small
+        end, suffix = end + 1, tokens[end].lower.rstrip(".")
+    counts_things = end < len(tokens) and tokens[end].tag == "NNS"
+    if suffix in _DATA["suffixes"] and (is_money or counts_things or suffix in ("k", "bn")):  # else "5m" is in metres
+        return _DATA["suffixes"][suffix], end
+    times, end = 1.0, at + 1
+    while words := [token.lower for token in tokens[end : end + 2]]:
+        skip = words[0] == "-" and len(words) > 1
+        if words[skip] not in _DATA["multipliers"]:
+            break
+        times, end = times * _DATA["multipliers"][words[skip]], end + 1 + skip
+    return times, end
+
+
+def _in_words(tokens: tuple[Token, ...], at: int) -> tuple[float, int]:
+    """A group such as "two hundred and five" is added to the total when "thousand" or a larger word closes it."""
+    total, group, end = 0.0, 0.0, at
+    while words := [token.lower for token in tokens[end : end + 2]]:
+        skip = end > at and len(words) > 1 and words[0] in ("-", "and", "a")
+        word, is_joined = words[skip], skip and words[0] == "and"
+        small = _DATA["numbers"].get(word, _DATA["ordinals"].get(word))
+        times = None if is_joined else _DATA["multipliers"].get(word)
+        so_far = total + group
+        has_room = (
+            small is not None and so_far >= (100 if is_joined else 20) and so_far % (10 if small < 10 else 100) == 0
+        )
+        if times and times >= 1_000:
+            total, group = (total + (group or 1) * times, 0.0) if total > times or not total else (so_far * times, 0.0)
+        elif times:
+            group = (group or 1) * times
+        elif end == at or (has_room and words[0] != "a"):
+            group += small
         else:
             break
         end += 1 + skip
-    return values, end
+    return total + group, end
 
 
 def _value(text: str) -> float | str:

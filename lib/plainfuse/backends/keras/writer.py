@@ -1,6 +1,5 @@
 """Runs a T5 model and its adapter: for each of many sentences, one greedy rewrite for each control."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
@@ -10,7 +9,7 @@ from tokenizers import Tokenizer
 from plainfuse.backends.keras.batching import in_batches, padded, padded_size
 from plainfuse.backends.keras.checkpoint import Checkpoint, load_checkpoint
 from plainfuse.backends.keras.runtime import Tensor, compiled, has_fixed_shapes, ops
-from plainfuse.backends.keras.t5 import END, LONGEST, PAD, T5, shifted
+from plainfuse.backends.keras.t5 import END, LONGEST, PAD, T5
 from plainfuse.models.adapter import Adapter, Codes, load_adapter
 
 LONGEST_SOURCE = 160  # tokens
@@ -29,9 +28,7 @@ class Writer:
         self.tokenizer = checkpoint.tokenizer
         self._vocabulary = np.setdiff1d(adapter.vocabulary, [PAD, self.tokenizer.token_to_id("<unk>")])
         self.network = T5(checkpoint.config, checkpoint.weights, adapter.weights)
-        self._start, self._step, self._score = (
-            compiled(function, self.network) for function in (self._started, self._stepped, self._scored)
-        )
+        self._start, self._step = compiled(self._started, self.network), compiled(self._stepped, self.network)
 
     def write(self, sources: Sequence[str], controls: Sequence[Codes]) -> list[list[str]]:
         """A rewrite is empty if it did not come to an end, or if its sentence is very long."""
@@ -79,32 +76,6 @@ class Writer:
         starts = range(0, len(sources) * len(controls), len(controls))
         return [[draft.tokens[1:] for draft in drafts[at : at + len(controls)]] for at in starts]
 
-    def losses(self, asked: Sequence[tuple[str, Sequence[tuple[str, Codes]]]]) -> list[list[list[float]]]:
-        """For each source and each of its texts, every token's negative log probability under the text's control."""
-        found: list[list[list[float]]] = [[[] for _ in texts] for _, texts in asked]
-        sources = [self.tokenizer.encode(source).ids for source, _ in asked]
-        targets = [[self.tokenizer.encode(text).ids[:LONGEST] for text, _ in texts] for _, texts in asked]
-
-        def run(batch: list[int]) -> list[list[list[float]]]:
-            matrix, each = padded([sources[at] for at in batch]), len(targets[batch[0]])
-            whole = [*batch, *batch[:1] * (len(matrix) - len(batch))]
-            wanted = padded([target for at in whole for target in targets[at]])[: len(matrix) * each]
-            codes = np.array([control for at in whole for _, control in asked[at][1]], dtype=np.int32)
-            vocabulary, barred = self._tokens_for(np.hstack([matrix, wanted.reshape(len(matrix), -1)]))
-            answers = np.searchsorted(vocabulary, wanted).astype(np.int32)
-            rows = iter(ops.convert_to_numpy(self._score(answers, barred, matrix, codes, shifted(wanted), vocabulary)))
-            return [[next(rows)[: len(target)].tolist() for target in targets[at]] for at in batch]
-
-        by_count = defaultdict(list)
-        for at, source in enumerate(sources):
-            if targets[at] and len(source) <= LONGEST:
-                by_count[len(targets[at])].append(at)
-        for count, some in by_count.items():
-            scored = in_batches(some, lambda at, count=count: count * max(map(len, targets[at])), run)  # type: ignore[misc]
-            for at, losses in zip(some, scored, strict=True):
-                found[at] = losses
-        return found
-
     def _tokens_for(self, sources: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The batch's vocabulary, and for each source the part of it that is only there for the others."""
         tokens = np.union1d(self._vocabulary, sources).astype(np.int32)
@@ -133,11 +104,6 @@ class Writer:
         best = ops.argmax(_without(barred, self.network.logits(x, head)), axis=-1)
         kept = [part[:, :, 1:] if has_fixed_shapes() else part for layer in present for part in layer]
         return [ops.reshape(best, ops.shape(fed)), *kept]
-
-    def _scored(self, wanted: Tensor, barred: Tensor, *inputs: Tensor) -> Tensor:
-        logits = _without(barred, self.network(inputs))
-        by_source = ops.reshape(wanted, (ops.shape(barred)[0], -1))
-        return ops.reshape(ops.sparse_categorical_crossentropy(by_source, logits, from_logits=True), ops.shape(wanted))
 
 
 def _without(barred: Tensor, logits: Tensor) -> Tensor:
@@ -180,5 +146,5 @@ class _Draft:
 
 
 @cache
-def writer(base: str, adapter: str) -> Writer:
+def writer(adapter: str, base: str) -> Writer:
     return Writer(load_checkpoint(base, "t5"), load_adapter(adapter))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from plainfuse.checks.finding import Finding, in_text, of_whole
+from plainfuse.checks.vouching import is_vouched_for
 from plainfuse.text.lexicon import data_file
 from plainfuse.text.literals import ADDRESS
 from plainfuse.text.prose import is_foreign
@@ -21,6 +22,8 @@ def unwrapped(source: str, reply: str) -> str:
 
 
 def junk(source: Parse, rewrite: Parse, others: Iterable[Parse] = ()) -> Finding | None:
+    if not rewrite.tokens:
+        return Finding("junk", "source", 0, len(source.text), "the text is empty")
     for pattern in data_file("plainfuse.checks.rules", "junk")["chatter"]:
         if (found := re.search(pattern, rewrite.text, re.I)) and not re.search(pattern, source.text, re.I):
             return Finding("junk", "text", *found.span(), f"this is talk about the task: {found.group()}")
@@ -30,17 +33,9 @@ def junk(source: Parse, rewrite: Parse, others: Iterable[Parse] = ()) -> Finding
         return of_whole("junk", "it is not English", rewrite.text)
     if _is_cut_off(source, rewrite, others):
         return in_text("junk", "it breaks off", rewrite.at(len(rewrite.tokens) - 1))
-    content = [token for token in rewrite.tokens if token.is_content]
-    grounded = {token for token in content if _is_grounded(token, source)}
     wanted = [token for token in source.tokens if token.is_content]
-    covered = sum(_is_grounded(token, rewrite) for token in wanted)
-    if wanted and len(grounded) < max(1, 0.3 * len(content)) and covered < 0.3 * len(wanted):
+    if wanted and not any(_is_grounded(token, rewrite) or is_vouched_for(token, rewrite.tokens) for token in wanted):
         return of_whole("junk", "it is about something else", rewrite.text)
-    for root in rewrite.roots:
-        words = [token for token in content if token.sentence == root.sentence]
-        points_back = any(token.lower in ("this", "it") for token in rewrite.children(root, "nsubj", "nsubjpass"))
-        if len(words) >= 3 and grounded.isdisjoint(words) and not (points_back and covered <= len(wanted) - len(words)):
-            return in_text("junk", "this sentence is about something else", *words)
     return None
 
 

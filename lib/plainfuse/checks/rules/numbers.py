@@ -1,4 +1,4 @@
-"""Numbers stay what they were, with their units, bounds and owners."""
+"""Numbers stay what they were. Another value or unit is a certain fault, `number`; the rest is evidence, `amount`."""
 
 from collections.abc import Iterator
 
@@ -8,30 +8,52 @@ from plainfuse.text.clauses import crossed, drift, surroundings
 from plainfuse.text.quantities import Quantity, quantities, rate_words, rates
 from plainfuse.text.tokens import Parse
 
+_PERIODS = ("minute", "hour", "day", "week", "month", "year")
+
 
 def numbers(case: Case) -> Iterator[Finding]:
     had = quantities(case.source)
-    for now in quantities(case.candidate):
+    has = quantities(case.candidate)
+    gone = [before for before in had if all(before.value != now.value and before.measure != now.measure for now in has)]
+    for now in has:
         same = [before for before in had if before.value == now.value]
-        if now.is_vague and not now.unit and (same or not _counts_the_same_thing(case, now)):
+        is_converted = not same and any(before.measure == now.measure for before in had)
+        if is_converted or (_only_counts_off(now) and (same or not _counts_the_same_thing(case, now, gone))):
             continue
         if not same:
-            yield in_text("number", f"{now.text} is not in the source", now)
+            # A date, a period or a word may be another way to say it: "the 1800s", "every 12 months", "two times".
+            is_loose = now.unit in _PERIODS or now.is_date or now.text.isalpha()
+            is_certain = (
+                not is_loose or any(_alike(each, now) for each in gone) or _counts_the_same_thing(case, now, gone)
+            )
+            yield in_text("number" if is_certain else "amount", f"{now.text} is not in the source", now)
         elif not any(_same_unit(before, now) for before in same):
-            yield in_text("number", f"{now.text} has another unit than in the source", now)
+            is_certain = bool(now.unit) and all(before.unit for before in same)
+            yield in_text("number" if is_certain else "amount", f"{now.text} has another unit than in the source", now)
         elif not any(_same_bound(before, now) for before in same):
-            yield in_text("number", f"{now.text} is another kind of limit than in the source", now)
+            yield in_text("amount", f"{now.text} is another kind of limit than in the source", now)
         elif rival := next((each for each in had if _took_the_place_of(case, now, same, each)), None):
-            yield in_text("number", f"{now.text} stands where the source has {rival.text}", now)
+            yield in_text("amount", f"{now.text} stands where the source has {rival.text}", now)
     before_rates, now_rates = rates(case.source), rates(case.candidate)
     if before_rates - now_rates and now_rates - before_rates:
         reason = f"each {min(before_rates - now_rates)} became each {min(now_rates - before_rates)}"
-        yield in_text("number", reason, *rate_words(case.candidate))
+        yield in_text("amount", reason, *rate_words(case.candidate))
 
 
-def _counts_the_same_thing(case: Case, now: Quantity) -> bool:
+def _only_counts_off(now: Quantity) -> bool:
+    """A rewrite may number its own points: "in two cases. First, ..."."""
+    return not now.unit and now.text.isalpha() and isinstance(now.value, float) and now.value <= 10
+
+
+def _counts_the_same_thing(case: Case, now: Quantity, gone: list[Quantity]) -> bool:
     counted = case.candidate.tokens[now.tokens[0].head].stem
-    return any(case.source.tokens[before.tokens[0].head].stem == counted for before in quantities(case.source))
+    return any(case.source.tokens[before.tokens[0].head].stem == counted for before in gone)
+
+
+def _alike(before: Quantity, now: Quantity) -> bool:
+    if before.is_date or now.is_date:
+        return before.is_date and now.is_date and not now.text.endswith("0s")
+    return bool(now.unit) and (before.unit == now.unit or {before.unit, now.unit} <= set(_PERIODS))
 
 
 def _thing(parse: Parse, quantity: Quantity) -> str | None:

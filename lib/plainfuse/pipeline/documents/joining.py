@@ -8,7 +8,7 @@ from plainfuse.formats.layout import blocks, rebuilt
 from plainfuse.pipeline.documents.editing import Item, edit, grade_of
 from plainfuse.pipeline.documents.salience import load_salience, salience_features
 from plainfuse.pipeline.records import Candidate, Outcome, Passage, Result, Simplified, Text
-from plainfuse.pipeline.results import author_of, origin_of, status_of
+from plainfuse.pipeline.results import author_of, origin_of, risk_of, status_of
 from plainfuse.settings import Settings
 from plainfuse.text.ngram_model import load_ngrams
 from plainfuse.text.readability import count
@@ -51,6 +51,7 @@ def join_document(document: Text, passages: Sequence[Passage], settings: Setting
         grade_before=round(before, 2),
         grade_after=round(after, 2),
         author=author_of(kept),
+        risk=risk_of(kept),
     )
     goal = settings.documents.grade
     reached = None if goal is None else after <= goal and bool(chosen)
@@ -59,16 +60,19 @@ def join_document(document: Text, passages: Sequence[Passage], settings: Setting
 
 def _offered(passage: Passage, level: str) -> dict[str, Candidate]:
     """The source first."""
-    ranked = (each for each in passage.candidates if level in each.ranks)
-    return {
-        each.text: each for each in ranked if passage.wants_choices or each.origin == "source" or each.ranks[level] == 1
-    }
+    ranked = [each for each in passage.candidates if level in each.ranks]
+    is_checked = passage.winner(level).risk is not None
+    others = [each for each in ranked if passage.wants_choices and (each.risk is not None or not is_checked)]
+    return {each.text: each for each in (ranked[0], passage.winner(level), *others)}
 
 
 def _outcome(passage: Passage, winner: Candidate | None) -> Outcome:
     if not winner:
         return Outcome(passage.source, None, "source", "dropped")
-    return Outcome(passage.source, winner.text, winner.origin, status_of([passage], winner.origin != "source"))
+    status = status_of([passage], winner.origin != "source")
+    return Outcome(
+        passage.source, winner.text, winner.origin, status, winner.author, risk_of([winner]), winner.findings
+    )
 
 
 def _salience(sentences: Sequence[str], category: str | None, settings: Settings) -> list[float]:

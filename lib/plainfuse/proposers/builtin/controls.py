@@ -3,6 +3,7 @@
 from bisect import bisect
 from typing import NamedTuple
 
+from plainfuse.models.adapter import OPEN, Codes
 from plainfuse.text.lexicon import is_content
 from plainfuse.text.sentences import sentence_spans
 from plainfuse.text.tokens import terms
@@ -10,31 +11,49 @@ from plainfuse.text.tokens import terms
 # Stored adapters were trained on these bands, so other bands need a new adapter format.
 _NEW_WORDS = (0.001, 0.13, 0.27)  # the share of the rewrite's content words that the source lacks
 _LENGTH = (0.7, 0.9, 1.05)  # its words for each one in the source
-CODES = len(_NEW_WORDS) + len(_LENGTH) + 4
+_FIRST_ROWS = (0, 4, 8)  # of each control in the adapter's table
 
 
 class Control(NamedTuple):
-    wording: int  # from 0, no new word, to 3
-    length: int  # from 0, much shorter, to 3, longer
-    splits: bool
+    """None leaves it to the writer."""
+
+    wording: int | None  # from 0, no new word, to 3
+    length: int | None  # from 0, much shorter, to 3, longer
+    splits: bool | None
 
     @property
-    def codes(self) -> tuple[int, int, int]:
+    def codes(self) -> Codes:
         """Its three rows of the adapter's table of control vectors."""
-        return self.wording, len(_NEW_WORDS) + 1 + self.length, CODES - 2 + self.splits
+        wording, length, splits = (OPEN if v is None else first + v for v, first in zip(self, _FIRST_ROWS, strict=True))
+        return wording, length, splits
 
 
-# What the rewriter is asked for, the most useful first.
+# What the writer is asked for, the most useful first.
 CONTROLS = (
-    Control(2, 1, True),
-    Control(3, 2, True),
-    Control(3, 1, False),
-    Control(1, 2, True),
-    Control(1, 0, False),
+    Control(None, None, None),
+    Control(3, None, True),
+    Control(1, None, True),
+    Control(2, None, False),
     Control(2, 3, True),
-    Control(2, 1, False),
-    Control(2, 2, False),
+    Control(3, 2, None),
+    Control(0, None, True),
+    Control(1, None, False),
 )
+# An adapter of format 1 needs every control given.
+FULL_CONTROLS = tuple(
+    Control(wording, length, bool(splits))
+    for wording, length, splits in (
+        (2, 1, 1),
+        (3, 2, 1),
+        (3, 1, 0),
+        (1, 2, 1),
+        (1, 0, 0),
+        (2, 3, 1),
+        (2, 1, 0),
+        (2, 2, 0),
+    )
+)
+SHORTER = Control(2, 0, False)  # asked for too where the user allows deletion
 
 
 def control_of(source: str, rewrite: str) -> Control:

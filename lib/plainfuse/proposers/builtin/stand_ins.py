@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import count
 
-from plainfuse.text.literals import ADDRESS, MARKUP
+from plainfuse.text.literals import ADDRESS, MARKUP, literal_spans
 
 # A link or markup, or a word without the punctuation at its ends.
 _UNIT = re.compile(rf"""{ADDRESS.pattern}|{MARKUP.pattern}|(?P<word>[^\s"“(\[](?:\S*[^\s"”)\].,;:!?])?)""")
@@ -18,7 +18,7 @@ class StandIns:
 
         def replaced(unit: re.Match[str]) -> str:
             word = unit.group()
-            if unit["word"] and can_spell(word):
+            if unit["word"] and can_spell(word) and not _is_literal(word):
                 return word
             if word not in names:
                 free = (name for name in _names_for(word) if name not in source and name not in self._originals)
@@ -46,3 +46,7 @@ def _names_for(word: str) -> Iterator[str]:
     if bare.isascii() and bare.isalpha():
         yield bare
     yield from (f"X{number}" for number in count(1))
+
+
+def _is_literal(word: str) -> bool:
+    return not word.isalnum() and any(kind in ("placeholder", "path") for _, _, kind in literal_spans(word))

@@ -1,48 +1,41 @@
-"""The pipeline's two uses of the built-in writer. Keras is imported only when one is made."""
+"""The built-in writer as a proposer. Keras is imported only when it is asked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
-from plainfuse.models.adapter import Codes
-from plainfuse.proposers.builtin.controls import CONTROLS, Control, control_of
+from plainfuse.models.adapter import OPEN, Codes, adapter_and_base, load_adapter
+from plainfuse.proposers.builtin.controls import CONTROLS, FULL_CONTROLS, SHORTER, Control, control_of
+from plainfuse.proposers.builtin.copying import deletes, keeps_literals
 from plainfuse.proposers.builtin.stand_ins import StandIns
-from plainfuse.proposers.protocol import Brief, Proposal
+from plainfuse.proposers.protocol import DELETES, Brief, Proposal
 from plainfuse.settings import Models, Settings
 from plainfuse.text.surface import Span
 
-_EXPECTED = 4.0  # nats; a token that costs less is no surprise
-
 
 def built_in_rewrites(briefs: Sequence[Brief], settings: Settings) -> list[list[Proposal]]:
-    found = written([brief.source for brief in briefs], CONTROLS[: settings.rewriter.rewrites], settings.models)
-    new = (
-        [text for text in dict.fromkeys(texts) if text not in ("", b.source)]
-        for b, texts in zip(briefs, found, strict=True)
-    )
-    return [
-        [Proposal((Span(text, f"model {n}"),), "model", settings.models.rewriter) for n, text in enumerate(texts, 1)]
-        for texts in new
-    ]
+    adapter, _ = adapter_and_base(settings.models)
+    can_choose = load_adapter(adapter).weights["controls"][OPEN].any()
+    controls = list((CONTROLS if can_choose else FULL_CONTROLS)[: settings.rewriter.rewrites])
+    controls += [SHORTER] if any(map(settings.allows_deletion, settings.levels)) else []
+    found = written([brief.source for brief in briefs], controls, settings.models)
+    return [list(_proposals(brief, texts, adapter, settings)) for brief, texts in zip(briefs, found, strict=True)]
+
+
+def _proposals(brief: Brief, texts: Sequence[str], author: str, settings: Settings) -> Iterator[Proposal]:
+    distinct = (text for text in dict.fromkeys(texts) if text not in ("", brief.source))
+    for number, text in enumerate(distinct, start=1):
+        if not settings.rewriter.verify or keeps_literals(brief.source, text):
+            features = {DELETES: 1.0} if settings.rewriter.verify and deletes(brief.source, text) else {}
+            yield Proposal((Span(text, f"model {number}"),), "model", author, features)
 
 
 def written(sources: Sequence[str], controls: Sequence[Control], models: Models) -> list[list[str]]:
     from plainfuse.backends.keras.writer import can_spell, writer
 
-    model = writer(models.rewriter_base, models.rewriter)
+    model = writer(*adapter_and_base(models))
     stand_ins = [StandIns(source, partial(can_spell, model.tokenizer)) for source in sources]
     found = model.write([each.text for each in stand_ins], [control.codes for control in controls])
     return [list(map(each.restored, texts)) for each, texts in zip(stand_ins, found, strict=True)]
-
-
-def surprises(asked: Sequence[tuple[str, Sequence[str]]], models: Models) -> list[list[float]]:
-    """For each source and its texts, how far each goes where the writer would not."""
-    from plainfuse.backends.keras.writer import writer
-
-    coded = [(source, [(text, control_of(source, text).codes) for text in texts]) for source, texts in asked]
-    return [
-        [round(sum(max(0.0, loss - _EXPECTED) for loss in losses) ** 0.5, 3) for losses in found]
-        for found in writer(models.rewriter_base, models.rewriter).losses(coded)
-    ]
 
 
 def taught(pairs: Sequence[tuple[str, str]], base: str) -> list[tuple[str, str, Codes]]:

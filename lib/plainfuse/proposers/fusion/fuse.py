@@ -39,7 +39,7 @@ def fuse(
     if merit:
         paths.sort(key=lambda path: -merit([word for node in path[1:-1] for word in words[node]]))
     for path in paths:
-        yield typeset(_spans(graph, path, names, parses), parses[0].text)
+        yield typeset(path_spans(graph, path, names, parses), parses[0].text)
 
 
 def _token(graph: nx.DiGraph, node: int, parses: Sequence[Parse]) -> Token:
@@ -47,7 +47,7 @@ def _token(graph: nx.DiGraph, node: int, parses: Sequence[Parse]) -> Token:
     return parses[parent].tokens[index]
 
 
-def _spans(graph: nx.DiGraph, path: Path, names: Sequence[str], parses: Sequence[Parse]) -> list[Span]:
+def path_spans(graph: nx.DiGraph, path: Path, names: Sequence[str], parses: Sequence[Parse]) -> list[Span]:
     """The path as the fewest stretches of its parents.
 
     Each word is copied, with the space before it, from a parent in which it follows the same word as here.

@@ -11,7 +11,7 @@ from plainfuse.text.ngram_model import load_ngrams
 
 PROFILE_FEATURES = {
     "fast": [*FEATURES],
-    "best": [*FEATURES, *(name for name, role in NEURAL_FEATURES.items() if role in ("language_model", "similarity"))],
+    "best": [*FEATURES],
     "thesis": [
         "character_lm_loss",
         "siamese",

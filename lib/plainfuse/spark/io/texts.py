@@ -30,17 +30,22 @@ def read_texts(
     hold: Hold = checkpointed,
 ) -> Texts:
     keep = list(dict.fromkeys(name for name in map(plain_name, spec.keep) if name not in ("id", kind.text_column)))
-    keep = [name for name in keep if not (kind.is_documents and name == "category")]
+    keep = [name for name in keep if name != {"documents": "category", "checks": "text"}.get(kind.results.name)]
     if clash := [name for name in keep if name in kind.results.columns]:
         raise InputError(f"--keep {clash[0]} would hide a column of the results; rename it in the input")
-    expected = expecting(spec, [kind.text_column], kind.optional_columns)
+    expected = expecting(spec, [kind.text_column, *(["text"] if kind.is_checks else [])], kind.optional_columns)
     table = read_table(spark, spec, expected, kind.is_documents, hold)
     source = as_text(table, spec.names(kind.text_column)[0])
     as_read = F.to_json(F.struct(*own_columns(table)))
+    given, checked = source_of(table, spec, kind.text_column), F.lit(None).cast("string")
+    if kind.is_checks:  # an empty text is checked too, and has lost everything
+        checked = F.coalesce(as_text(table, spec.names("text")[0]), F.lit(""))
+        given = F.concat(given, F.lit("\n"), checked)
     rows = table.select(
-        identifier(table, spec, source_of(table, spec, kind.text_column)).alias("id"),
+        identifier(table, spec, given).alias("id"),
+        checked.alias("checked"),
         source.alias("source"),
-        attributed(table, spec, *(() if kind.is_documents else ("rewrite",))).alias("rewrites"),
+        attributed(table, spec, *(["rewrite"] if "rewrite" in kind.optional_columns else [])).alias("rewrites"),
         (optional(table, spec, "category") if kind.is_documents else F.lit(None).cast("string")).alias("category"),
         F.struct(F.lit(True).alias("_"), *keep).alias("kept"),  # a struct cannot be empty
         F.concat_ws(":", FILE, LINE).alias("place"),
@@ -55,6 +60,7 @@ def read_texts(
             F.min("source").alias("source"),
             F.array_sort(F.array_distinct(F.flatten(F.collect_list("rewrites")))).alias("rewrites"),
             F.min("category").alias("category"),
+            F.min("checked").alias("checked"),
             F.min_by("kept", F.to_json("kept")).alias("kept"),
             F.min("place").alias("place"),
             F.count("*").alias("rows"),
@@ -68,10 +74,11 @@ def _with_reasons(rows: DataFrame, limits: Limits, documents: bool) -> DataFrame
     source = trimmed(F.col("source"))
     usable = F.col("problem").isNull() & source.isNotNull()
     same_id = Window.partitionBy(F.coalesce("id", "row"))
+    content = F.when(usable, F.concat_ws("\n", source, "checked"))
     rows = rows.withColumns(
         {
-            "conflict": F.min(F.when(usable, source)).over(same_id) != F.max(F.when(usable, source)).over(same_id),
-            "fused": F.max(F.size("rewrites")).over(same_id) > 0,
+            "conflict": F.min(content).over(same_id) != F.max(content).over(same_id),
+            "fused": (F.max(F.size("rewrites")).over(same_id) > 0) | F.col("checked").isNotNull(),
         }
     )
     reason = (

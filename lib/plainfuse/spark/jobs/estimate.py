@@ -1,10 +1,17 @@
-"""How long the pending work would take."""
+"""How long the pending work would take, and what it would ask of a served model."""
 
+from pydantic import TypeAdapter
 from pyspark.sql import functions as F
 
+from plainfuse.backends.chat.exchange import tokens_in
+from plainfuse.checks.verifier import verifier_request
+from plainfuse.pipeline.cut import cut
+from plainfuse.pipeline.propose import is_for_the_served_writer
+from plainfuse.pipeline.records import Text
+from plainfuse.proposers.served.writing import writer_requests
 from plainfuse.settings import Settings, with_changes
 from plainfuse.spark.jobs.pending import Pending, characters
-from plainfuse.spark.jobs.steps import computed
+from plainfuse.spark.jobs.steps import as_json, computed, task_slots
 from plainfuse.spark.tables.kinds import Kind
 from plainfuse.spark.tables.run_log import Run
 from plainfuse.spark.tables.schemas import RUNS
@@ -12,6 +19,8 @@ from plainfuse.spark.tables.store import Store
 
 _TELLING_RUN = 200  # rows; a smaller run is mostly the loading of models
 _SAMPLE = 12  # texts
+_PRICED = 200  # texts
+_READINGS = 1.3  # of a hard passage by the verifier, with those of runners-up and repairs
 
 
 def estimated_seconds(pending: Pending, texts: int, store: Store, kind: Kind, settings: Settings, run: Run) -> float:
@@ -29,9 +38,23 @@ def estimated_seconds(pending: Pending, texts: int, store: Store, kind: Kind, se
     # The median, as the first texts pay for loading the models.
     pace = timed.agg(F.median(seconds / characters())).collect()[0][0]
     length = pending.frame.agg(F.avg(characters())).collect()[0][0]
-    return texts * length * pace / _cores(store)
+    return texts * length * (pace or 0) / task_slots(store.spark)
 
 
-def _cores(store: Store) -> int:
-    """A range has as many partitions as the cluster has task slots."""
-    return store.spark.range(100_000).select(F.spark_partition_id()).distinct().count()
+def estimated_requests(pending: Pending, texts: int, kind: Kind, settings: Settings) -> tuple[int, int]:
+    """Requests and tokens, from a sample of the distinct texts, as if no answer were stored yet."""
+    distinct = pending.frame.dropDuplicates(["result_key"]).where(F.length("source") < 200_000)
+    sample = distinct.sort("result_key").limit(_PRICED).select(as_json(kind)).collect()
+    passages = {
+        each.source: each for (text,) in sample for each in cut(TypeAdapter(Text).validate_json(text), settings)
+    }
+    requests = tokens = 0.0
+    for source, passage in passages.items():
+        asked = writer_requests(passage.brief, settings) if is_for_the_served_writer(passage, settings) else []
+        requests, tokens = requests + len(asked), tokens + sum(each.prompt_tokens + tokens_in(source) for each in asked)
+        if settings.uses_verifier and (asked or passage.is_decided):
+            readings = _READINGS if asked else 1
+            requests += readings
+            tokens += readings * verifier_request(source, source, settings.llm).prompt_tokens
+    scale = distinct.count() * texts / max(1, pending.texts * len(sample))
+    return round(requests * scale), round(tokens * scale)

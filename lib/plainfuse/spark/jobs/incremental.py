@@ -1,4 +1,4 @@
-"""The `simplify` and `simplify-documents` jobs."""
+"""The jobs that fill a result table, and do only what is new: `simplify`, `simplify-documents` and `check`."""
 
 import logging
 import os
@@ -17,16 +17,17 @@ from plainfuse.settings import Settings
 from plainfuse.spark.io.readers import Hold, located
 from plainfuse.spark.io.texts import Texts, read_texts
 from plainfuse.spark.jobs import removal
-from plainfuse.spark.jobs.estimate import estimated_seconds
+from plainfuse.spark.jobs.estimate import estimated_requests, estimated_seconds
 from plainfuse.spark.jobs.pending import Chunk, Pending, chunks, pending_texts
 from plainfuse.spark.jobs.progress import showing_progress
 from plainfuse.spark.jobs.publish import clear_staging, publish, publish_rejects, recover, stage
 from plainfuse.spark.jobs.scope import Scope
+from plainfuse.spark.jobs.serving import Serving
 from plainfuse.spark.jobs.steps import computed
 from plainfuse.spark.tables import upkeep
 from plainfuse.spark.tables.kinds import KINDS, Kind
 from plainfuse.spark.tables.run_log import Run, recorded
-from plainfuse.spark.tables.schemas import REJECTS, RUNS
+from plainfuse.spark.tables.schemas import ANSWERS, REJECTS, RUNS
 from plainfuse.spark.tables.store import Store
 from plainfuse.spark.tables.writer_lock import sole_writer
 
@@ -62,9 +63,12 @@ def simplify_job(
                 publish_rejects(store, kind, texts, run.input, run.run_id)
                 if scope.remove_missing:
                     run.ids_removed = removal.remove_missing(store, kind, texts)
+                serving = Serving(store, settings, run) if settings.llm.is_on else None
                 pending = _counted(texts, store, kind, settings, run, hold)
             if pending.texts:
-                _work_through(pending, store, kind, settings, scope, run, deadline, check)
+                _work_through(pending, store, kind, settings, scope, run, deadline, check, serving)
+            if serving:
+                serving.finish()
             _require_enough_results(run, store, settings)
     return vars(run)
 
@@ -89,7 +93,7 @@ def _holding() -> Iterator[Hold]:
 
 @contextmanager
 def _opened(store: Store, kind: Kind, texts: Texts, settings: Settings, run: Run) -> Iterator[None]:
-    tables = [kind.results, *kind.other_tables, REJECTS, RUNS]
+    tables = [kind.results, *kind.other_tables, REJECTS, RUNS, *([ANSWERS] if settings.llm.is_on else [])]
     store.open(tables, settings.tables.catalog)
     store.add_columns(kind.results, texts.accepted.select("kept.*").schema.fields[1:])
     with recorded(store, run):
@@ -103,7 +107,7 @@ def _counted(texts: Texts, store: Store, kind: Kind, settings: Settings, run: Ru
     run.rows_rejected, run.rows_current = texts.rejected.count(), pending.rows["current"]
     run.rows_read = run.rows_rejected + run.rows_current
     run.rows_left = pending.rows["new"] + pending.rows["stale"]
-    log.info("%s rows in the input; %s texts to simplify", f"{run.rows_read + run.rows_left:,}", f"{pending.texts:,}")
+    log.info("%s rows in the input; %s texts to compute", f"{run.rows_read + run.rows_left:,}", f"{pending.texts:,}")
     return pending
 
 
@@ -113,11 +117,15 @@ def _foreseen(
     pending = _counted(texts, store, kind, settings, run, hold)
     run.status = "dry_run"
     run.ids_removed = removal.missing_ids(store, kind, texts).count() if scope.remove_missing else 0
-    seconds = estimated_seconds(pending, min(pending.texts, scope.limit or pending.texts), store, kind, settings, run)
+    count = min(pending.texts, scope.limit or pending.texts)
+    seconds = estimated_seconds(pending, count, store, kind, settings, run)
+    requests, tokens = estimated_requests(pending, count, kind, settings) if settings.llm.is_on else (0, 0)
     return vars(run) | {
         "rows_new": pending.rows["new"],
         "rows_stale": pending.rows["stale"],
         "estimated_seconds": seconds,
+        "estimated_requests": requests,
+        "estimated_tokens": tokens,
     }
 
 
@@ -130,25 +138,34 @@ def _work_through(
     run: Run,
     deadline: float,
     check: Callable[[], None],
+    serving: Serving | None,
 ) -> None:
+    if serving:
+        serving.try_the_verifier()
     for chunk in chunks(pending, store, kind, settings.tables.chunk_rows, scope.limit):
         if time.time() >= deadline:
             break
         check()
         with run.timing("compute"), showing_progress(store.spark):
-            staged = stage(store, kind, _with_work(chunk, kind, settings, run, deadline))
+            staged = stage(store, kind, _with_work(chunk, kind, settings, run, deadline, serving))
         with run.timing("publish"):
             check()
-            publish(store, kind, staged, chunk.is_unseen)
-            run.count(staged)
+            can_go_on = not serving or serving.settle(staged)
+            finished = staged.where(F.size("work.wanted") == 0)
+            publish(store, kind, finished, chunk.is_unseen)
+            run.count(finished)
         log.info("Stored the results of %s rows", f"{run.rows_processed:,}")
+        if not can_go_on:
+            break
     check()
     clear_staging(store, kind)
 
 
-def _with_work(chunk: Chunk, kind: Kind, settings: Settings, run: Run, deadline: float) -> DataFrame:
+def _with_work(
+    chunk: Chunk, kind: Kind, settings: Settings, run: Run, deadline: float, serving: Serving | None
+) -> DataFrame:
     """The chunk's rows that were reached by the deadline. Texts with the same content are computed once."""
-    work = computed(chunk.rows.dropDuplicates(["result_key"]), chunk.characters, settings, kind, deadline)
+    work = computed(chunk.rows.dropDuplicates(["result_key"]), chunk.characters, settings, kind, deadline, serving)
     middle = min(settings.levels, key=lambda level: abs(float(level) - 0.5))
     return chunk.rows.join(work.hint("shuffle_hash"), "result_key", "inner").withColumns(
         {

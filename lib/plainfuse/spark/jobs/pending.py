@@ -13,10 +13,10 @@ from plainfuse.settings import Settings
 from plainfuse.spark.io.readers import Hold
 from plainfuse.spark.tables.decisions import with_answers
 from plainfuse.spark.tables.kinds import Kind
-from plainfuse.spark.tables.schemas import Table
+from plainfuse.spark.tables.schemas import REWRITES, Table
 from plainfuse.spark.tables.store import Store
 
-CONTENT = ("source", "rewrites", "category", "ratings", "approved")  # the columns that a result depends on
+CONTENT = ("source", "rewrites", "category", "ratings", "approved", "checked")  # what a result depends on
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def pending_texts(
     texts: DataFrame, store: Store, kind: Kind, settings: Settings, signature: str, hold: Hold
 ) -> Pending:
     rows = texts.withColumns({"ratings": F.lit(None).cast("string"), "approved": F.lit(None).cast("string")})
-    rows = rows if kind.is_documents else with_answers(rows, store, settings)
+    rows = with_answers(rows, store, settings) if REWRITES in kind.other_tables else rows
     rows = hold(_with_currency(rows, store, kind.results, settings, signature))
     totals = rows.groupBy("state").agg(F.sum("rows"), F.count("*")).collect()
     by_state = (Counter({row[0]: row[column] for row in totals}) for column in (1, 2))
@@ -87,7 +87,9 @@ def _with_currency(texts: DataFrame, store: Store, results: Table, settings: Set
     texts = texts.withColumn("result_key", F.substring(F.sha2(content, 256), 1, 32))
     table = store.read(results)
     kept = F.struct(F.lit(True).alias("_"), *(name for name in texts.select("kept.*").columns if name in table.columns))
-    asked_for = F.when(F.col("simplicity").isin(*settings.simplicity), F.concat("result_key", F.to_json(kept)))
+    has_levels = "simplicity" in results.columns
+    is_asked_for = F.col("simplicity").isin(*settings.simplicity) if has_levels else F.lit(True)
+    asked_for = F.when(is_asked_for, F.concat("result_key", F.to_json(kept)))
     stored = table.groupBy("id").agg(F.collect_list(asked_for).alias("stored"))
     matching = F.filter("stored", lambda one: one == F.concat("result_key", F.to_json("kept")))
     state = (

@@ -45,9 +45,9 @@ def clear_staging(store: Store, kind: Kind) -> None:
 
 def publish(store: Store, kind: Kind, staged: DataFrame, is_unseen: bool) -> None:
     """Ids that are unseen are appended, which unlike a merge does not read the table."""
-    done = staged.where("work.error is null")
+    done = staged.where(F.size("work.results") > 0)
     results = _results(done, kind)
-    if not kind.is_documents:
+    if CANDIDATES in kind.other_tables:
         if is_unseen:
             store.append(CANDIDATES, _candidates(done))
         else:
@@ -84,6 +84,11 @@ def publish_rejects(store: Store, kind: Kind, texts: Texts, input: str, run_id: 
 
 def _results(done: DataFrame, kind: Kind) -> DataFrame:
     columns = [F.col("source").alias(kind.text_column), F.inline("work.results")]
+    if kind.is_checks:
+        result = F.col("work.results")[0]
+        passed = (result["status"] == "passed").alias("passed")
+        found = (result[name].alias(name) for name in ("risk", "findings"))
+        columns = [F.col("source"), F.col("checked").alias("text"), *found, passed]
     if kind.is_documents:
         dropped = F.filter("work.sentences", lambda sentence: sentence["status"] == "dropped")["source"]
         columns += [*map(F.col, ("category", "work.grade_reached", "work.sentences")), dropped.alias("dropped")]

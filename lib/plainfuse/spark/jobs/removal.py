@@ -8,7 +8,7 @@ from plainfuse.spark.io.columns import derived_id, trimmed
 from plainfuse.spark.io.texts import Texts
 from plainfuse.spark.jobs.publish import clear_staging
 from plainfuse.spark.tables.kinds import KINDS, Kind
-from plainfuse.spark.tables.schemas import APPROVALS, REJECTS, TASKS, Table
+from plainfuse.spark.tables.schemas import APPROVALS, REJECTS, REWRITES, TASKS, Table
 from plainfuse.spark.tables.store import Store
 
 
@@ -20,7 +20,7 @@ def require_whole_input(texts: Texts) -> None:
 
 
 def _holding_text(store: Store, kind: Kind) -> list[Table]:
-    crowds = () if kind.is_documents else (APPROVALS, TASKS)
+    crowds = (APPROVALS, TASKS) if REWRITES in kind.other_tables else ()
     return [*kind.other_tables, *(table for table in crowds if store.exists(table.name))]
 
 
@@ -29,8 +29,8 @@ def missing_ids(store: Store, kind: Kind, texts: Texts) -> DataFrame:
     stored = store.read(kind.results).select("id")
     for table in _holding_text(store, kind):
         stored = stored.union(store.read(table).select("id"))
-    if not store.exists(next(other for other in KINDS.values() if other is not kind).results.name):
-        stored = stored.union(store.read(REJECTS).select("id"))  # which the two jobs would otherwise share
+    if not any(store.exists(other.results.name) for other in KINDS.values() if other is not kind):
+        stored = stored.union(store.read(REJECTS).select("id"))  # which the jobs would otherwise share
     present = texts.accepted.select("id").union(texts.rejected.select("id"))
     # An answer that came with no id has its source's.
     derived = texts.accepted.select(derived_id(trimmed(F.col("source"))).alias("id"))

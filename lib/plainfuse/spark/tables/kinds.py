@@ -1,8 +1,8 @@
-"""What differs between the two jobs that fill result tables."""
+"""What differs between the jobs that fill result tables."""
 
 from dataclasses import dataclass
 
-from plainfuse.spark.tables.schemas import CANDIDATES, DOCUMENTS, RATINGS, REWRITES, SIMPLIFICATIONS, Table
+from plainfuse.spark.tables.schemas import CANDIDATES, CHECKS, DOCUMENTS, RATINGS, REWRITES, SIMPLIFICATIONS, Table
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,10 @@ class Kind:
     @property
     def is_documents(self) -> bool:
         return self.results is DOCUMENTS
+
+    @property
+    def is_checks(self) -> bool:
+        return self.results is CHECKS
 
     @property
     def queue(self) -> str:
@@ -31,5 +35,6 @@ KINDS = {
     "simplifications": Kind(
         SIMPLIFICATIONS, "source", ("id", "rewrite", "rewrites", "author"), (CANDIDATES, REWRITES, RATINGS)
     ),
+    "checks": Kind(CHECKS, "source", ("id",), ()),
     "documents": Kind(DOCUMENTS, "text", ("id", "category"), ()),
 }

@@ -34,6 +34,11 @@ class Run:
     origins: dict[str, int] = field(default_factory=dict)
     stopped: dict[str, int] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)
+    requests: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    waited: float = 0.0
+    requests_left: int = 0
 
     @contextmanager
     def timing(self, step: str) -> Iterator[None]:

@@ -19,7 +19,11 @@ class Table:
 
 FINDING = "struct<kind:string,side:string,start:int,end:int,reason:string>"
 _FINDINGS = {
-    "findings": (f"array<{FINDING}>", "What the checks found: a kind, offsets into the `source` or the `text`, and why")
+    "risk": ("double", "The chance that a careful reader would call it faulty, from 0 to 1; null if it was not read"),
+    "findings": (
+        f"array<{FINDING}>",
+        "What the checks found: a kind, offsets into the `source` or the `text`, and why",
+    ),
 }
 _ID = {"id": ("string", "The input's id, or sha2(source, 256) where it has none")}
 _RESULT_KEY = {"result_key": ("string", "Hash of the row's content and the run's signature")}
@@ -41,12 +45,12 @@ SIMPLIFICATIONS = Table(
             "simplified or approved; or why not: no_candidates, all_stopped, source_best, "
             "heading, code, numbers, not_english",
         ),
-        "score": ("double", "The winner's lead over the source, as a mean over sentences"),
+        "score": ("double", "The winner's lead over the source, less the cost of its risk, as a mean over sentences"),
         "words_before": ("int", "Words in the source"),
         "words_after": ("int", "Words in the simplification"),
         "grade_before": ("double", "Flesch-Kincaid grade of the source"),
         "grade_after": ("double", "Flesch-Kincaid grade of the simplification"),
-        "warning": ("string", "For approved text, its findings in one line"),
+        "warning": ("string", "For approved text that is above max_risk, its findings in one line"),
         "author": ("string", "Who wrote the chosen text, or the parts of it; null for the source"),
         **_FINDINGS,
         **_RESULT_KEY,
@@ -67,7 +71,8 @@ DOCUMENTS = Table(
         "status": ("string", "simplified, unchanged, or nothing_fits if --max-words left nothing"),
         "grade_reached": ("boolean", "Whether grade_after is at or under --grade; null without it"),
         "sentences": (
-            "array<struct<source:string,simplification:string,origin:string,status:string>>",
+            "array<struct<source:string,simplification:string,origin:string,status:string,"
+            f"author:string,risk:double,findings:array<{FINDING}>>>",
             "What became of each sentence, heading and block, in order; also dropped, quotation, fixed or too_long",
         ),
         "dropped": ("array<string>", "Those that --max-words left out"),
@@ -96,6 +101,38 @@ CANDIDATES = Table(
         **_FINDINGS,
         "stopped_by": ("string", "The kind of finding that stopped it, or null"),
         "stopped_because": ("string", "That finding's reason"),
+        **_RUN,
+    },
+)
+
+CHECKS = Table(
+    "checks",
+    "What `check` found in each text, set against its source",
+    ("id",),
+    {
+        "id": ("string", "The input's id, or sha2 of the source, a line break and the text"),
+        "source": ("string", "The source as read"),
+        "text": ("string", "The text that was checked"),
+        **_FINDINGS,
+        "passed": ("boolean", "Whether its risk is at most --max-risk, and no finding is certain"),
+        **_RESULT_KEY,
+        **_RUN,
+        "processed_at": ("timestamp", "When it was computed"),
+    },
+)
+
+ANSWERS = Table(
+    "answers",
+    "A served model's replies, kept so that none is paid for twice",
+    ("request",),
+    {
+        "request": ("string", "Hash of the passage, a hyphen, and hash of the request; the custom_id in a batch file"),
+        "reply": ("string", "Its text, without any reasoning"),
+        "problem": ("string", "Null; or cut_off, refused, filtered or too_long"),
+        "model": ("string", "As the server names it"),
+        "prompt_tokens": ("bigint", "As the server counted them"),
+        "completion_tokens": ("bigint", "The same"),
+        "waited": ("double", "Seconds that the request waited, for rate limits and before retries"),
         **_RUN,
     },
 )
@@ -138,6 +175,11 @@ RUNS = Table(
         "origins": ("map<string,bigint>", "Results that this run stored, by origin"),
         "stopped": ("map<string,bigint>", "Candidates that were stopped, by guard"),
         "seconds": ("map<string,double>", "Driver time for read, compute and publish; summed worker time by step"),
+        "requests": ("bigint", "Answers that this run got from a served model, live or from files"),
+        "prompt_tokens": ("bigint", "Their prompts' tokens"),
+        "completion_tokens": ("bigint", "Their replies' tokens"),
+        "waited": ("double", "Seconds that they waited in all, for rate limits and before retries"),
+        "requests_left": ("bigint", "Requests that it wrote to the folder of llm.batch"),
     },
 )
 
@@ -210,4 +252,17 @@ TASKS = Table(
     },
 )
 
-TABLES = (SIMPLIFICATIONS, CANDIDATES, DOCUMENTS, REJECTS, RUNS, REWRITES, RATINGS, APPROVALS, RATERS, TASKS)
+TABLES = (
+    SIMPLIFICATIONS,
+    CANDIDATES,
+    DOCUMENTS,
+    CHECKS,
+    ANSWERS,
+    REJECTS,
+    RUNS,
+    REWRITES,
+    RATINGS,
+    APPROVALS,
+    RATERS,
+    TASKS,
+)

@@ -2,12 +2,12 @@
 
 import os
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from pyspark.sql import DataFrame, Row, SparkSession
 from pyspark.sql import functions as F
-from pyspark.sql.types import StructField, StructType
+from pyspark.sql.types import ArrayType, StructField, StructType
 
 from plainfuse.errors import InputError
 from plainfuse.spark.io.readers import is_delta, located
@@ -111,15 +111,25 @@ class Store:
                 raise InputError(f"{self.path(table.name)} is a table that plainfuse did not make; use another output")
             if int(version) > FORMAT_VERSION:
                 raise InputError(f"{self.path(table.name)} has format {version}; upgrade plainfuse to write to it")
-            stored = self.spark.table(self.name(table.name)).columns
-            if later := [name for name in table.columns if name not in stored]:  # than the version that made it
-                self.sql(f"ALTER TABLE {self.name(table.name)} ADD COLUMNS ({_declared(table, later)})")
+            if later := ", ".join(self._later_columns(table)):
+                self.sql(f"ALTER TABLE {self.name(table.name)} ADD COLUMNS ({later})")
             return
         self.spark.sql(
             f"CREATE TABLE IF NOT EXISTS {self.name(table.name)} ({_declared(table, table.columns)}) USING delta "
             f"COMMENT {_quoted_text(table.comment)} "
             f"TBLPROPERTIES ('{_VERSION}' = '{FORMAT_VERSION}', 'delta.enableDeletionVectors' = 'false')"
         )
+
+    def _later_columns(self, table: Table) -> Iterator[str]:
+        """What was declared after the version that made it: whole columns, and fields of a list's entries."""
+        stored = self.spark.table(self.name(table.name)).schema
+        for field in self.frame(table, []).schema:
+            if field.name not in stored.names:
+                yield _declared(table, [field.name])
+            elif isinstance(field.dataType, ArrayType) and isinstance(field.dataType.elementType, StructType):
+                had = stored[field.name].dataType.elementType.names  # type: ignore[attr-defined]
+                new = (each for each in field.dataType.elementType if each.name not in had)
+                yield from (f"{field.name}.element.{each.name} {each.dataType.simpleString()}" for each in new)
 
     def merge(self, table: Table, rows: DataFrame, clauses: str, on: Sequence[str] | None = None) -> None:
         """MERGE `rows`, called `new`, into the table, called `old`."""

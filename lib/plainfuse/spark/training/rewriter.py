@@ -6,9 +6,10 @@ import pandas as pd
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from plainfuse.checks.risk import passes
 from plainfuse.errors import InputError
 from plainfuse.models.resolver import parser_folder
-from plainfuse.pipeline.parents import faithful_rewrites
+from plainfuse.pipeline.flow import checked_pairs
 from plainfuse.settings import Settings
 from plainfuse.spark.training.pairs import LONGEST_SENTENCE
 
@@ -22,7 +23,9 @@ def faithful_pairs(pairs: DataFrame, settings: Settings, most: int) -> list[tupl
             yield pd.DataFrame(rows, columns=["source", "targets"])
 
     def kept(source: str, targets: Sequence[str]) -> list[str]:
-        return faithful_rewrites(source, [text for text in targets if len(text) <= 2 * LONGEST_SENTENCE], settings)
+        texts = sorted({text.strip() for text in targets if len(text) <= 2 * LONGEST_SENTENCE} - {source.strip()})
+        results = checked_pairs([(source, text) for text in texts], settings)
+        return [text for text, result in zip(texts, results, strict=True) if passes(result.risk or 0, settings)]
 
     parser_folder()
     texts = (

@@ -1,0 +1,75 @@
+"""Fit `risk`, and ship it with the vouchers and a trained checker: python -m benchmarks.rebuild_risk DATA CHECKER_FILE
+
+It is fitted on the sources that the checker and the vouchers did not learn from, and on the validation split.
+"""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.rebuild_checker import twins
+from benchmarks.rebuild_ngrams import SHIPPED
+from benchmarks.taught import readings, rewrites
+from plainfuse.checks.adapting import is_held_out
+from plainfuse.checks.finding import CERTAIN, Verdict
+from plainfuse.checks.protocol import verdicts
+from plainfuse.checks.risk import fitted
+from plainfuse.checks.vouching import Vouchers, load_vouchers, plainer_words
+from plainfuse.models.checker_file import FAULTS, Labelled, load_checker
+from plainfuse.pipeline.flow import batches
+from plainfuse.settings import Settings
+from plainfuse.text.parser import parse
+
+_PLANTED = {"twins": 0.5}
+WORDS = ("changed_words", "lost_words", "new_words", "seconded_words", "net_loss", "moves", "splits")
+
+
+def found(labelled: Sequence[Labelled], settings: Settings) -> list[Verdict]:
+    return [v for some in batches(iter(labelled), 128) for v in verdicts([(e.source, e.text) for e in some], settings)]
+
+
+def plainer(data: Path) -> dict[str, str]:
+    pairs = ((each.source, each.text) for each in rewrites(data) if not is_held_out(each.source))
+    parses = (parse([text for pair in some for text in pair]) for some in batches(pairs, 200))
+    return plainer_words(pair for some in parses for pair in zip(some[::2], some[1::2], strict=True))
+
+
+def unseen(data: Path) -> dict[str, list[Labelled]]:
+    varied = [each for name in ("free", "general") for each in rewrites(data, f"rewrites/{name}-*.jsonl")]
+    return {
+        "validation": [each.twin(each.edits) for each in rewrites(data, "held-out/valid.jsonl")],
+        "twins": list(twins([each for each in varied if is_held_out(each.source)][::2], 3)),
+        "readings": list(dict.fromkeys(each.labelled for each in readings(data) if is_held_out(each.labelled.source))),
+    }
+
+
+def weights(sets: dict[str, list[tuple[Labelled, Verdict]]], with_checker: bool) -> dict[str, float]:
+    """Planted faults are half of their sets. Each counts for less, so that about a third of all is faulty."""
+    rows = [(name, each, v) for name, some in sets.items() for each, v in some if CERTAIN.isdisjoint(v.evidence)]
+    counts = [_PLANTED.get(name, 1) if each.fault != "ok" else 1 for name, each, _ in rows]
+    kinds = sorted({finding.kind for _, _, verdict in rows for finding in verdict.findings} - set(FAULTS))
+    prior = {"always": 0.0} | dict.fromkeys(kinds, 0.5) | dict.fromkeys(WORDS, 0.0)
+    prior |= {"checker": 1.0, "doubt": 0.0, "has_doubt": 0.0} if with_checker else {}
+    return fitted(
+        [verdict.evidence for *_, verdict in rows], [each.fault != "ok" for _, each, _ in rows], prior, counts
+    )
+
+
+def ship(checker: str, words: dict[str, str], sets: dict[str, list[tuple[Labelled, Verdict]]]) -> None:
+    stored = load_checker(checker)
+    (SHIPPED / "checker.npz").write_bytes(
+        replace(stored, config=stored.config | {"risk": weights(sets, True)}).to_bytes()
+    )
+    (SHIPPED / "vouchers.json.gz").write_bytes(Vouchers(words, weights(sets, False)).to_bytes())
+
+
+if __name__ == "__main__":
+    folder, file = Path(sys.argv[1]), sys.argv[2]
+    vouched = plainer(folder)
+    (SHIPPED / "vouchers.json.gz").write_bytes(Vouchers(vouched, {"always": 0.0}).to_bytes())
+    load_vouchers.cache_clear()
+    best = Settings(models={"checker": file})
+    ship(
+        file, vouched, {name: list(zip(some, found(some, best), strict=True)) for name, some in unseen(folder).items()}
+    )

@@ -1,0 +1,1 @@
+"""The one client of a served model, live or by files. It speaks OpenAI's chat completions."""

@@ -1,0 +1,47 @@
+"""Requests and answers as the JSON Lines of OpenAI's Batch API, which `vllm run-batch` shares."""
+
+import json
+import re
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TextIO
+
+from plainfuse.backends.chat.exchange import Answer, Request, answer_in, refusal_in
+
+_MOST_REQUESTS, _MOST_BYTES = 50_000, 190_000_000  # in one file
+_KEY = re.compile(r"[0-9a-f]{16}-[0-9a-f]{32}")
+
+
+def write_requests(folder: Path, requests: Iterable[Request]) -> int:
+    """These take the place of the folder's earlier requests. A file holds those for one model. Returns how many."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in folder.glob("requests-*.jsonl"):
+        file.unlink()
+    count, files = 0, 0
+    filling: dict[str, tuple[TextIO, int, int]] = {}  # by model: a file, its lines and its bytes
+    with ExitStack() as stack:
+        for count, each in enumerate(requests, start=1):  # noqa: B007
+            line = json.dumps(
+                {"custom_id": each.key, "method": "POST", "url": "/v1/chat/completions", "body": each.body}
+            )
+            opened, lines, size = filling.get(each.body["model"], (None, 0, 0))
+            if not opened or lines == _MOST_REQUESTS or size + len(line) >= _MOST_BYTES:
+                files += 1
+                opened = stack.enter_context((folder / f"requests-{files:04}.jsonl").open("w", encoding="ascii"))
+                lines, size = 0, 0
+            filling[each.body["model"]] = opened, lines + 1, size + opened.write(line + "\n")
+    return count
+
+
+def answer_on(line: str) -> Answer | None:
+    """None for a torn line, another program's, or an error that may pass: that request is then written again."""
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
+        found = json.loads(line.lstrip("\ufeff"))
+        key, response = found["custom_id"], found.get("response") or {}
+        if not _KEY.fullmatch(key):
+            return None
+        if found.get("error") or response.get("status_code", 200) != 200:
+            return refusal_in(key, response.get("status_code", 400), found.get("error") or response.get("body"))
+        return answer_in(key, response["body"])
+    return None

@@ -1,0 +1,103 @@
+"""A request to a served model, and what came of it."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from plainfuse.settings import Llm
+
+_CHARACTERS_A_TOKEN = 4
+SUBJECT_LENGTH = 16  # characters at the start of a request's key
+# Such an answer is stored, as asking again would cost as much and give the same.
+CUT_OFF, REFUSED, FILTERED, TOO_LONG = "cut_off", "refused", "filtered", "too_long"
+# This one is not: the next run asks again.
+FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Request:
+    key: str  # the hash of the passage that it is about, and that of its body
+    body: dict[str, Any]
+
+    @property
+    def prompt_tokens(self) -> int:
+        """An estimate."""
+        return sum(tokens_in(message["content"]) + 4 for message in self.body["messages"])
+
+    @property
+    def most_tokens(self) -> int:
+        return self.prompt_tokens + self.body["max_tokens"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    request: str
+    reply: str = ""  # or, with a problem, what the server said of it
+    problem: str | None = None
+    model: str | None = None
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    waited: float = 0.0  # seconds, for rate limits and before retries
+
+
+def tokens_in(text: str) -> int:
+    return len(text) // _CHARACTERS_A_TOKEN + 1
+
+
+def subject(source: str) -> str:
+    """With this, the stored answers about a passage can be found before its requests are known."""
+    return hashlib.sha256(source.encode(errors="replace")).hexdigest()[:SUBJECT_LENGTH]
+
+
+def request(
+    source: str, model: str, messages: Sequence[tuple[str, str]], llm: Llm, room: int, **fields: Any
+) -> Request:
+    """`room` is the tokens that a full reply may need."""
+    turns = [{"role": role, "content": content} for role, content in messages]
+    body = {"model": model, "messages": turns, "max_tokens": room + llm.spare_tokens, **fields, **llm.options}
+    return _keyed(subject(source), body)
+
+
+def _keyed(about: str, body: dict[str, Any]) -> Request:
+    return Request(f"{about}-{hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()[:32]}", body)
+
+
+def looked_up(asked: Request, answers: Mapping[str, Answer]) -> Answer | Request:
+    """Its answer, or else what must be asked. A reply that was cut off is asked for once more, with room to reason."""
+    if (answer := answers.get(asked.key)) and answer.problem == CUT_OFF:
+        asked = _keyed(asked.key[:SUBJECT_LENGTH], asked.body | {"max_tokens": 2 * asked.body["max_tokens"] + 1_500})
+    return answers.get(asked.key, asked)
+
+
+def answer_in(key: str, response: Any) -> Answer | None:
+    """From the body of a response with status 200. None if it is empty or garbled, which is worth another try."""
+    try:
+        choice, usage = response["choices"][0], response.get("usage") or {}
+        message, ending = choice.get("message") or {}, choice.get("finish_reason")
+        reply = _without_reasoning(message.get("content") or "")
+        spent = int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0)
+    except (LookupError, TypeError, AttributeError, ValueError):
+        return None
+    problem = REFUSED if message.get("refusal") else {"length": CUT_OFF, "content_filter": FILTERED}.get(ending or "")
+    if problem or (reply and ending in ("stop", None)):
+        return Answer(key, "" if problem else reply, problem, str(response.get("model") or "") or None, *spent)
+    return None
+
+
+def _without_reasoning(content: str) -> str:
+    """The opening tag may be absent, as some chat templates put it in the prompt."""
+    after = re.split(r"</think(?:ing)?>", content)[-1]
+    return "" if "<think" in after else after.strip().encode(errors="replace").decode()
+
+
+def refusal_in(key: str, status: int, error: Any) -> Answer | None:
+    """From a response that is an error, if the fault lies in this one passage."""
+    says = json.dumps(error, default=str).lower()
+    if status == 400 and re.search(r"content[_ ](filter|policy|management)|invalid_prompt", says):
+        return Answer(key, problem=FILTERED)
+    if status in (400, 413) and re.search(r"context[_ ](length|size|window)|too (long|large)", says):
+        return Answer(key, problem=TOO_LONG)
+    return None

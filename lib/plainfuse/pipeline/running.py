@@ -1,0 +1,76 @@
+"""Takes batches of passages through steps, and fetches from a served model what a step asks for on the way.
+
+A step never waits. It marks a passage with the requests that it needs, and is given that passage again once they are
+answered. So answers can as well come from a server as, in a later run, from files.
+"""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+
+from plainfuse.backends.chat.client import Client
+from plainfuse.backends.chat.exchange import FAILED, Answer
+from plainfuse.checks.verifier import Trust, trial_requests, trust_from
+from plainfuse.pipeline.failures import Step
+from plainfuse.pipeline.records import Passage
+from plainfuse.settings import Settings
+
+Apply = Callable[[Step, Sequence[Passage], Settings], list[Passage]]
+_UNDER_WAY = 4  # batches: while one is judged, the others wait for the server
+
+
+def through(
+    steps: Sequence[Step], batches: Iterator[list[Passage]], settings: Settings, client: Client | None, apply: Apply
+) -> Iterator[list[Passage]]:
+    """In order. With no client, a passage that needs an answer comes back with it `wanted`."""
+    computing = threading.Lock()
+
+    def advanced(passages: list[Passage]) -> list[Passage]:
+        for step in steps:
+            ready = {at: each for at, each in enumerate(passages) if not (each.error or each.wanted)}
+            while ready:
+                with computing:
+                    done = dict(zip(ready, apply(step, list(ready.values()), settings), strict=True))
+                done |= _answered({at: each for at, each in done.items() if each.wanted}, client) if client else {}
+                passages = [done.get(at, each) for at, each in enumerate(passages)]
+                ready = {at: each for at, each in done.items() if each.is_answered}
+                ready = {at: replace(each, wanted=()) for at, each in ready.items()}
+        return passages
+
+    if not client:
+        yield from map(advanced, batches)
+        return
+    with ThreadPoolExecutor(_UNDER_WAY) as threads:
+        under_way: deque[Future] = deque()
+        for batch in batches:
+            under_way.append(threads.submit(advanced, batch))
+            if len(under_way) == _UNDER_WAY:
+                yield under_way.popleft().result()
+        yield from (each.result() for each in under_way)
+
+
+def _answered(waiting: dict[int, Passage], client: Client) -> dict[int, Passage]:
+    answers = client.ask([asked for passage in waiting.values() for asked in passage.wanted]) if waiting else {}
+    return {
+        at: _with_answers(each, [answers[r.key] for r in each.wanted if r.key in answers])
+        for at, each in waiting.items()
+    }
+
+
+def _with_answers(passage: Passage, answers: Sequence[Answer]) -> Passage:
+    kept = {each.request: each for each in answers if each.problem != FAILED}
+    passage = replace(passage, answers=passage.answers | kept, fetched=(*passage.fetched, *kept))
+    failure = next((each.reply for each in answers if each.problem == FAILED), None)
+    return replace(passage, wanted=(), error=f"the served model failed on it: {failure}") if failure else passage
+
+
+def tried(settings: Settings, known: dict[str, Answer], client: Client | None) -> tuple[Trust | None, list[Answer]]:
+    """The trust that the verifier earns, and the answers that were fetched to find it."""
+    fetched: dict[str, Answer] = {}
+    while client and (wanted := trial_requests(settings.llm, known | fetched)):
+        fetched |= (answers := client.ask(wanted))
+        if len(answers) < len(wanted):
+            break
+    return trust_from(settings.llm, known | fetched), [each for each in fetched.values() if each.problem != FAILED]

@@ -1,0 +1,1 @@
+"""A served large model as a proposer."""

@@ -1,0 +1,16 @@
+"""What a passage's document says about it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Context:
+    heading: str = ""
+    before: str = ""  # the sentence before it, or the lead-in of its list
+    kept: tuple[str, ...] = ()  # phrases with markup, which must stay as they are and in this order
+    terms: tuple[str, ...] = ()  # defined terms, and words that the next sentence refers back to; these must stay too
+    continues: bool = False  # whether it is a list item that finishes its lead-in's sentence
+    is_leant_on: bool = False  # whether the next sentence opens with a pronoun that points into it
+
+
+NO_CONTEXT = Context()
