@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from plainfuse import InputError
+from plainfuse.files.reading import HAS_NUL
 from plainfuse.files.records import Expected, read_records
 
 EXPECTED = Expected(("source",), ("id", "rewrite"))
@@ -49,10 +50,23 @@ def test_gzip_and_a_named_encoding():
     assert read(gzip.compress(CLEAN.encode("cp1252")), "a.csv.GZ", encoding="windows-1252")[1] == ROWS
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32-le"])
 def test_another_encoding_is_refused_with_the_flag_to_use(encoding):
+    text = CLEAN if encoding == "cp1252" else CLEAN.replace("é", "e")  # which is then valid as UTF-8 too
     with pytest.raises(InputError, match="--encoding"):
-        read(CLEAN.encode(encoding))
+        read(text.encode(encoding))
+
+
+@pytest.mark.parametrize(
+    ("content", "format", "expected"),
+    [
+        ('id,source\n1,"One\ntwo.\0"\n2,Shut.', "csv", [HAS_NUL, ["2", "Shut."]]),
+        ("Open.\0\0\0\nShut.", "text", [HAS_NUL, ["Shut."]]),
+        ("Open.\n\0Shut.", "document", [HAS_NUL]),
+    ],
+)
+def test_a_nul_costs_its_row_and_is_not_blamed_on_the_encoding(content, format, expected):
+    assert read(content, format=format)[1] == expected
 
 
 def test_a_broken_line_costs_only_itself():
@@ -63,6 +77,65 @@ def test_a_broken_line_costs_only_itself():
         True,
         ["4", "Also fine."],
     ]
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";", ", "])
+@pytest.mark.parametrize("ids", [("1", "2", "3", "4"), ("N-9", "N-10", "N-11", "N-12")])
+def test_two_stray_quotes_do_not_join_the_rows_between_them(separator, ids):
+    texts = ['"Stop here.', "Fine.", 'The pipe is 12"', "Last."]
+    rows = [list(row) for row in zip(ids, texts, strict=True)]
+    _, (first, *others) = read("\n".join(map(separator.join, [["id", "source"], *rows])))
+    assert "closes on line 4" in first
+    assert others == rows[1:]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'source\trewrite\n"Stop here.\tHalt.\nFine.\tGood.\nIt is 12"\tA foot.',
+        'id,source\nparking,"Stop, please.\nbins,Fine.\n\npipes,It is 12"',
+        'id\tsource\trewrite\n1\t"Stop here.\n2\tFine.\tGood.\n3\tIt is 12"',
+        'id\tsource\n1.\t"Stop here.\n2.\tFine.\n3.\tIt is 12"',
+        'id\tsource\n\t"Stop here.\n\tFine.\n\tIt is 12"',
+        'id,line,source\n1,100,"Stop here.\n1,101,Fine.\n1,102,It is 12"',
+    ],
+)
+def test_joined_rows_are_found_without_numbered_ids_and_among_short_or_empty_rows(content):
+    _, (first, second, third) = read(content)
+    assert ("look like rows" in first, "Fine." in second, 'It is 12"' in third) == (True, True, True)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["1", '"Stop here.', "Halt."], ["2", "Fine.", "Good."], ["3", "A foot.", 'It is 12"']],
+        [["1", '"Stop here.', 'It is 12"']],
+        [["1", '"Stop here.', "Halt."], ["2", 'It is 12"', "A foot."], ["3", 'Say "no" now.', "Refuse."]],
+    ],
+)
+def test_quotes_are_text_where_no_quoting_program_can_have_saved_the_tsv(rows):
+    assert read("\n".join(map("\t".join, [["id", "source", "rewrite"], *rows])))[1] == rows
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("id", ["7", "parking"])
+@pytest.mark.parametrize("order", [(0, 1), (1, 0), (0, 1, 2), (0, 2, 1)])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dear Sir,\nThank you, and goodbye.",
+        "Fees rise.\n1,000,000 people pay; most are old.",
+        "It began in\n2020, we think.",
+        "You must:\n•\tpay\n•\tsign",
+        "You must:\n1.\tpay\n2.\tsign",
+        "One paragraph.\n\n\tAnother, indented.",
+    ],
+)
+def test_real_cells_of_several_lines_stay_whole(separator, id, order, text):
+    saved = io.StringIO()
+    header, row = ([cells[at] for at in order] for cells in (["id", "source", "rewrite"], [id, text, "Plain."]))
+    csv.writer(saved, delimiter=separator).writerows([header, row])
+    assert read(saved.getvalue()) == (header, [row])
 
 
 def test_commas_and_quotes_are_text_in_one_column_or_between_tabs():
