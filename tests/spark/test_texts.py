@@ -1,8 +1,11 @@
 import gzip
 import hashlib
 import json
+from datetime import datetime
 
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 from plainfuse import InputError
 from plainfuse.files.input_spec import InputSpec
@@ -15,7 +18,7 @@ RECORDS = [{"ID": int(id), "Source": source, "rewrites": rewrites} for id, sourc
 
 def accepted(spark, path, **spec):
     texts = read_texts(spark, InputSpec(path, **spec), Limits())
-    return [tuple(row) for row in texts.accepted.select("id", "source", "rewrites").sort("id").collect()]
+    return [tuple(row) for row in texts.accepted.select("id", "source", "rewrites.text").sort("id").collect()]
 
 
 @pytest.mark.parametrize(
@@ -77,6 +80,73 @@ def test_json_lines_keep_a_broken_line_and_take_an_encoding(spark, tmp_path):
     assert [(row.reason, row.row) for row in texts.rejected.collect()] == [("malformed_row", '{"source": oops')]
 
 
+def test_a_nul_in_json_lines_costs_its_line_and_a_replacement_character_is_text(spark, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"source": "Caf\ufffd 😀."}\n{"source": "Shut.\0"}\n', encoding="utf-8")
+    texts = read_texts(spark, InputSpec(tmp_path / "a.jsonl"), Limits())
+    assert [row.source for row in texts.accepted.collect()] == ["Caf\ufffd 😀."]
+    assert [row.reason for row in texts.rejected.collect()] == ["malformed_row"]
+
+
+@pytest.fixture
+def in_tokyo(spark):
+    """Nine hours ahead of UTC, so that a time which is taken for UTC shows."""
+    before = spark.conf.get("spark.sql.session.timeZone")
+    spark.conf.set("spark.sql.session.timeZone", "Asia/Tokyo")
+    yield
+    spark.conf.set("spark.sql.session.timeZone", before)
+
+
+def kept_values(spark, path, keep):
+    """The kept columns' types, and their values as Spark shows them."""
+    kept = read_texts(spark, InputSpec(path, keep=keep), Limits()).accepted.select(*(f"kept.{name}" for name in keep))
+    shown = kept.selectExpr(*(f"cast({name} as string)" for name in keep)).first()
+    return [(kind, value) for (_, kind), value in zip(kept.dtypes, shown, strict=True)]
+
+
+@pytest.mark.parametrize("unit", ["us", "ns"])
+def test_parquet_times_keep_their_clock_time_and_get_a_zone(spark, tmp_path, in_tokyo, unit):
+    time, at, shown = pa.timestamp(unit), datetime(1969, 6, 5, 9, 30, 0, 123456), "1969-06-05 09:30:00.123456"
+    columns = {
+        "source": ["Shut."],
+        "Seen At.": pa.array([at], time),
+        "zoned": pa.array([at], pa.timestamp(unit, "UTC")),
+        "visits": pa.array([[{"at": at, "n": 7}]], pa.list_(pa.struct({"at": time, "n": pa.int64()}))),
+        "due": pa.array([[("rent", at)]], pa.map_(pa.string(), time)),
+        "big": [1_700_000_000_000_000_000],
+    }
+    parquet.write_table(pa.table(columns), tmp_path / "a.parquet")
+    assert kept_values(spark, tmp_path / "a.parquet", ("seen_at", "zoned", "visits", "due", "big")) == [
+        ("timestamp", shown),
+        ("timestamp", "1969-06-05 18:30:00.123456"),
+        ("array<struct<at:timestamp,n:bigint>>", f"[{{{shown}, 7}}]"),
+        ("map<string,timestamp>", f"{{rent -> {shown}}}"),
+        ("bigint", "1700000000000000000"),
+    ]
+    assert spark.conf.get("spark.sql.legacy.parquet.nanosAsLong") == "false"
+
+
+def test_times_without_a_zone_get_one_in_dataframes_and_delta_tables(spark, tmp_path, in_tokyo):
+    rows = spark.sql("select 'Shut.' source, array(named_struct('at', timestamp_ntz'2024-06-05 09:30:00')) visits")
+    rows.write.format("delta").save(str(tmp_path))
+    for path in (rows, tmp_path):
+        assert kept_values(spark, path, ("visits",)) == [("array<struct<at:timestamp>>", "[{2024-06-05 09:30:00}]")]
+
+
+def test_a_variant_is_kept_as_json(spark):
+    if spark.version < "4":
+        pytest.skip("variants came with Spark 4")
+    rows = spark.sql("""select 'Shut.' source, array(parse_json('{"a": 1}')) notes""")
+    assert kept_values(spark, rows, ("notes",)) == [("array<string>", '[{"a":1}]')]
+
+
+def test_parquet_files_that_disagree_on_a_type_are_refused(spark, tmp_path):
+    for unit in ("us", "ns"):
+        rows = pa.table({"source": ["Shut."], "at": pa.array([0], pa.timestamp(unit))})
+        parquet.write_table(rows, tmp_path / f"{unit}.parquet")
+    with pytest.raises(InputError, match="different types"):
+        accepted(spark, tmp_path)
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
@@ -84,6 +154,7 @@ def test_json_lines_keep_a_broken_line_and_take_an_encoding(spark, tmp_path):
         ("a.jsonl", b'{"text": "Hi."}', "its columns are: text"),
         ("a.csv", b"source\nCaf\xe9", "--encoding"),
         ("a.jsonl", b'{"source": "Caf\xe9"}', "--encoding"),
+        ("a.jsonl", '{"source": "Hi."}'.encode("utf-16-le"), "--encoding"),
         ("a.jsonl", b'{"source": {"a": 1}}', "must hold text"),
         ("a.docx", b"x", "--format"),
         ("a.csv", b"", "empty"),

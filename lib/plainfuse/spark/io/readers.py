@@ -14,10 +14,12 @@ import pandas as pd
 from pyspark.errors import AnalysisException, IllegalArgumentException
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
+from pyspark.sql.types import ArrayType, DataType, MapType, StringType, StructField, StructType, TimestampType
 
 from plainfuse.errors import InputError
 from plainfuse.files.input_spec import FORMATS, InputSpec, plain_name, plain_names
-from plainfuse.files.records import MAX_BYTES, Expected, not_in_encoding, read_records, too_large
+from plainfuse.files.records import MAX_BYTES, WIDE_TEXT, Expected, not_in_encoding, read_records, too_large
+from plainfuse.spark.io.parquet import read_parquet
 
 # No plain name starts with an underscore, so these cannot meet a user's column.
 FILE, LINE, PROBLEM, UNREAD = "_file", "_line", "_problem", "_unread"
@@ -45,7 +47,7 @@ def read_table(
     if is_delta(spark, located(path)):
         return _structured(spark.read.format("delta").load(located(path)), F.lit(path), expected)
     try:
-        files = spark.read.format("binaryFile").option("recursiveFileLookup", True).load(_pattern(path))
+        files = spark.read.format("binaryFile").option("recursiveFileLookup", True).load(as_glob(path))
         _ = files.schema  # Spark Connect looks for the path only now
     except AnalysisException:
         if re.fullmatch(r"[^\W\d]\w*(\.\w+){0,2}", path) and spark.catalog.tableExists(path):
@@ -57,10 +59,9 @@ def read_table(
         files = texts.withColumn("format", F.lit("document"))  # and pictures and the like are passed over
     formats = _formats(files, path)
     if formats == {"parquet"}:
-        rows = spark.read.option("mergeSchema", True).parquet(_pattern(path))
-        return _structured(rows, F.input_file_name(), expected)
+        return _structured(read_parquet(spark, as_glob(path), files), F.input_file_name(), expected)
     if formats == {"jsonl"}:
-        return _json_lines(spark, _pattern(path), spec.encoding, expected)
+        return _json_lines(spark, as_glob(path), spec.encoding, expected)
     rows = _saved_by_people(files, spec.encoding, expected, hold)
     return rows.withColumn("id", _path_inside(path)) if formats == {"document"} else rows
 
@@ -99,7 +100,7 @@ def require(found: list[str], expected: Expected, where: str = "the input") -> N
             )
 
 
-def _pattern(path: str) -> str:
+def as_glob(path: str) -> str:
     """The path for Spark, which takes every one for a glob, even a file called `notices [2].csv`."""
     return re.sub(r"([\[\]{}*?\\])", r"\\\1", located(path)) if os.path.exists(path) else located(path)
 
@@ -132,18 +133,39 @@ def _structured(rows: DataFrame, file: Column, expected: Expected) -> DataFrame:
         rows = rows.withColumn(UNREAD, F.lit(None).cast("string"))
     spare = iter(names)
     rows = rows.toDF(*(name if name == UNREAD else next(spare) for name in rows.columns))
-    titled = (F.col(name).alias(name, metadata={TITLE: title}) for name, title in zip(names, titles, strict=True))
+    kinds = {field.name: field.dataType for field in rows.schema}
+    titled = (
+        _storable(name, kinds[name]).alias(name, metadata={TITLE: title})
+        for name, title in zip(names, titles, strict=True)
+    )
     rows = rows.select(*titled, UNREAD)
     problem = F.when(F.col(UNREAD).isNotNull(), "not a JSON object like the others")
     rows = rows.dropna(how="all")
     return rows.withColumns({FILE: file, LINE: F.lit(None).cast("long"), PROBLEM: problem})
 
 
+def _storable(name: str, kind: DataType) -> Column:
+    return F.col(name) if _storable_type(kind) == kind else F.col(name).cast(_storable_type(kind))
+
+
+def _storable_type(kind: DataType) -> DataType:
+    """Delta's reader version 1 has no variant, and no time without a zone, which is taken to be in the session's."""
+    match kind:
+        case StructType():
+            return StructType([StructField(field.name, _storable_type(field.dataType)) for field in kind])
+        case ArrayType():
+            return ArrayType(_storable_type(kind.elementType))
+        case MapType():
+            return MapType(_storable_type(kind.keyType), _storable_type(kind.valueType))
+    return {"timestamp_ntz": TimestampType(), "variant": StringType()}.get(kind.typeName(), kind)
+
+
 def _json_lines(spark: SparkSession, path: str, encoding: str, expected: Expected) -> DataFrame:
     reader = spark.read.options(columnNameOfCorruptRecord=UNREAD, recursiveFileLookup=True)
     if codecs.lookup(encoding).name.startswith("utf-8"):
         lines = spark.read.text(path, recursiveFileLookup=True).select("value", F.input_file_name().alias("file"))
-        if garbled := lines.where(~F.is_valid_utf8("value") | F.contains("value", F.lit("\0"))).select("file").first():
+        decoded = F.regexp_extract("value", "(?s).*", 0)  # Java replaces the bytes that are not UTF-8
+        if garbled := lines.where((decoded != F.col("value")) | decoded.rlike(WIDE_TEXT)).select("file").first():
             raise InputError(not_in_encoding(garbled["file"], encoding))
     elif "\n".encode(encoding) == b"\n":
         reader = reader.options(encoding=encoding, lineSep="\n")
