@@ -2,19 +2,28 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from typing import IO
-from xml.etree.ElementTree import Element, iterparse
+from typing import Any
+from xml.etree.ElementTree import Element, XMLPullParser
 
 import mwparserfromhell
+from mwparserfromhell import nodes
+from mwparserfromhell.definitions import is_visible
+from mwparserfromhell.wikicode import Wikicode
 
 from plainfuse.text.sentences import sentences
 
 REVERT_WINDOW = 15
 _SIMPLIFYING = re.compile(r"simpl(?!e (english )?wiki|ewiki)", re.I)
-_TEMPLATE = "\ue000"  # stands where a template did
+_UNKNOWN = "\ue000"  # stands for words that only the wiki can supply, as of a template or a formula
+# MediaWiki takes these out before it parses, so broken markup inside them does no harm.
+_NOTE = re.compile(r"<(ref|references)\b(?:[^<>]*/>|[^<>]*>(?:(?!<\1\b).)*?</\1\s*>)", re.I | re.S)
+_BROKEN_NOTE = re.compile(r"</?ref\b.*", re.I)
+_EMPHASIS = re.compile(r"'{5}|'{2,3}")
+_PICTURE_OR_CATEGORY = re.compile(r"\s*(file|image|category)\s*:", re.I)
+_OTHER_LANGUAGE = re.compile(r"\s*([a-z]{2,3}(-[a-z]+)*|simple):")
 
 
 @dataclass
@@ -26,14 +35,14 @@ class _Revision:
     undone: bool = False  # it was reverted, or is a revert
 
 
-def simplifying_edits(dump: IO[bytes]) -> Iterator[tuple[str, str]]:
-    """Changed passages, before and after. Memory holds one page's last few revisions, however long the dump.
+def simplifying_edits(dump: Iterable[bytes]) -> Iterator[tuple[str, str]]:
+    """Changed passages, before and after, from a dump's lines. Memory holds one page's last few revisions.
 
     The XML is read by element name, so that unknown elements of later schemas are passed over.
     """
     window: deque[_Revision] = deque()
     page, in_article = Element("page"), True
-    events = iterparse(dump, events=("start", "end"))
+    events = _events(dump)
     _, root = next(events)
     for event, element in events:
         name = element.tag.rpartition("}")[2]
@@ -56,6 +65,15 @@ def simplifying_edits(dump: IO[bytes]) -> Iterator[tuple[str, str]]:
             root.clear()
 
 
+def _events(dump: Iterable[bytes]) -> Iterator[Any]:
+    parser: Any = XMLPullParser(("start", "end"))
+    for line in dump:
+        parser.feed(line)
+        yield from parser.read_events()
+    parser.close()
+    yield from parser.read_events()
+
+
 def _add(window: deque[_Revision], element: Element) -> None:
     id, parent, text, comment = (
         element.findtext(f"{{*}}{name}") or "" for name in ("id", "parentid", "text", "comment")
@@ -75,18 +93,50 @@ def _edit(revision: _Revision, window: deque[_Revision]) -> Iterator[tuple[str, 
         before, after = _sentences(parent.text), _sentences(revision.text)
         for change, i, j, k, m in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
             old, new = " ".join(before[i:j]), " ".join(after[k:m])
-            if change == "replace" and _TEMPLATE not in old + new:
+            if change == "replace" and _UNKNOWN not in old + new:
                 yield old, new
     revision.simplifies = False  # done
 
 
 def _sentences(wikitext: str) -> list[str]:
-    code = mwparserfromhell.parse(wikitext)
-    for node in code.filter(recursive=False):
-        is_note = isinstance(node, mwparserfromhell.nodes.Tag) and str(node.tag).lower() in ("ref", "table")
-        is_file = isinstance(node, mwparserfromhell.nodes.Wikilink) and ":" in node.title
-        if is_note or is_file or isinstance(node, mwparserfromhell.nodes.Heading):
-            code.remove(node)
-    marked = mwparserfromhell.parse(str(code).replace("{{", _TEMPLATE + "{{"))
-    lines = (line.strip() for line in marked.strip_code().splitlines())
-    return [sentence for line in lines if line.strip(_TEMPLATE) for sentence in sentences(line)]
+    code = mwparserfromhell.parse(_NOTE.sub("", wikitext), skip_style_tags=True)
+    prose = _BROKEN_NOTE.sub(_UNKNOWN, _EMPHASIS.sub("", _shown(code)))
+    lines = (line.strip() for line in prose.splitlines())
+    return [sentence for line in lines if line.strip(_UNKNOWN) for sentence in sentences(line)]
+
+
+def _shown(code: Wikicode) -> str:
+    """What a reader sees in the running text."""
+    return "".join(map(_node_shown, code.nodes))
+
+
+def _node_shown(node: nodes.Node) -> str:
+    match node:
+        case nodes.Template():
+            return _UNKNOWN
+        case nodes.Heading():
+            return ""
+        case nodes.Wikilink():
+            return _link_shown(node)
+        case nodes.Tag():
+            return _tag_shown(node)
+        case nodes.ExternalLink() if node.title:
+            return _shown(node.title)
+    return Wikicode([node]).strip_code(collapse=False)
+
+
+def _link_shown(link: nodes.Wikilink) -> str:
+    """A colon may be part of a title, or name a sister project. A leading one makes any link an ordinary one."""
+    title = str(link.title)
+    if _PICTURE_OR_CATEGORY.match(title) or (_OTHER_LANGUAGE.match(title) and not link.text):
+        return ""
+    return _shown(link.text) if link.text else _shown(link.title).removeprefix(":")
+
+
+def _tag_shown(tag: nodes.Tag) -> str:
+    name = str(tag.tag).lower()
+    if name == "br":
+        return " "
+    if name == "table":
+        return ""
+    return _shown(tag.contents) if is_visible(name) else _UNKNOWN

@@ -1,14 +1,13 @@
 """Parallel text for the training jobs: rows of `source` and `targets`, its simpler versions."""
 
-import bz2
-import gzip
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from itertools import chain, groupby, islice
+from operator import itemgetter
+from urllib.parse import unquote
 from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ErrorString
 
 import pandas as pd
-from pyarrow import fs
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
@@ -17,10 +16,13 @@ from plainfuse.errors import InputError
 from plainfuse.files.input_spec import InputSpec
 from plainfuse.proposers.grammar.history import simplifying_edits
 from plainfuse.spark.io.columns import as_text, expecting, gathered, optional, trimmed
-from plainfuse.spark.io.readers import located, own_columns, read_whole
+from plainfuse.spark.io.readers import as_glob, own_columns, read_whole
 from plainfuse.text.tokens import terms
 
 LONGEST_SENTENCE = 600  # characters; the parser is not to be trusted beyond
+# Spark's text reader would cut a dump into parts, and a page's history with it. Its multi-line CSV reader streams a
+# file from start to end, and with two marks that XML cannot hold it gives each line that is not empty as a row.
+_AS_LINES = {"multiLine": "true", "sep": "\x01", "quote": "\x02", "escape": "\x02"}
 
 
 def read_pairs(spark: SparkSession, spec: InputSpec) -> DataFrame:
@@ -47,29 +49,33 @@ def sampled_sentences(pairs: DataFrame, most: int) -> list[tuple[tuple[str, ...]
 
 
 def read_histories(spark: SparkSession, path: str) -> DataFrame:
-    """Each dump is streamed by one task, which opens it itself: Spark would hold a whole file in one row."""
-
-    def edits(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-        for name in (name for batch in batches for name in batch["path"]):
-            try:
-                with _opened(name) as dump:
-                    found = simplifying_edits(dump)
-                    while some := [(old, [new]) for old, new in islice(found, 1_000)]:
-                        yield pd.DataFrame(some, columns=["source", "targets"])
-            except (ParseError, OSError, EOFError) as error:
-                raise InputError(f"{name} is not a whole MediaWiki XML dump ({error})") from None
-
+    """Spark opens and unpacks the dumps, so its own settings for a store apply. One task streams each."""
+    file = F.col("_metadata.file_path").alias("file")
     try:
-        files = spark.read.format("binaryFile").load(located(path)).select("path")
+        dumps = spark.read.format("binaryFile").load(as_glob(path)).select(file).collect()
     except AnalysisException:
         raise InputError(f"no file or folder at {path}; check the path") from None
-    return files.repartition(max(1, files.count())).mapInPandas(edits, "source string, targets array<string>")
+    # A damaged archive then just ends early, and is refused in one line rather than by a Java exception.
+    lines = spark.read.options(**_AS_LINES, ignoreCorruptFiles=True).csv(as_glob(path), schema="line string")
+    edits = (
+        lines.select(file, "line").mapInPandas(_edits, "file string, source string, target string").localCheckpoint()
+    )
+    if unread := set(dumps) - set(edits.select("file").distinct().collect()):
+        raise InputError(_not_a_dump(min(unread)["file"], "it cannot be opened or unpacked"))
+    return edits.where("source is not null").select("source", F.array("target").alias("targets"))
 
 
-def _opened(name: str) -> Any:
-    if name.startswith("file:"):
-        stream = fs.LocalFileSystem().open_input_stream(name.removeprefix("file:"), compression=None)
-    else:
-        system, path = fs.FileSystem.from_uri(name.replace("s3a://", "s3://", 1))
-        stream = system.open_input_stream(path, compression=None)
-    return bz2.open(stream) if name.endswith(".bz2") else gzip.open(stream) if name.endswith(".gz") else stream
+def _edits(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    """A row with no source says that its dump was read."""
+    rows = (row for batch in batches for row in batch.fillna("").itertuples(index=False))
+    for file, its_rows in groupby(rows, itemgetter(0)):
+        found = chain([(None, None)], simplifying_edits(f"{line}\n".encode() for _, line in its_rows))
+        try:
+            while some := [(file, old, new) for old, new in islice(found, 1_000)]:
+                yield pd.DataFrame(some, columns=["file", "source", "target"])
+        except ParseError as error:
+            raise InputError(_not_a_dump(file, ErrorString(error.code))) from None
+
+
+def _not_a_dump(file: str, cause: str) -> str:
+    return f"{unquote(file)} is not a whole MediaWiki XML dump ({cause})"
