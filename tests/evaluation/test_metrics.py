@@ -5,6 +5,7 @@ import sacrebleu
 
 from plainfuse.evaluation.metrics import evaluate
 from plainfuse.evaluation.sari import sari, sari_counts
+from plainfuse.evaluation.tables import rated_lines
 
 SOURCES = ["The physician examined the infant today.", "It commenced at noon on Friday."]
 OUTPUTS = ["The doctor examined the infant today.", "It commenced at noon on Friday."]
@@ -39,6 +40,28 @@ def test_files_of_lines_and_tables_score_alike(command, tmp_path):
     by_line = ["evaluate", "--json", "--sources", tmp_path / "orig", "--input", tmp_path / "out", "--references"]
     by_source = ["evaluate", "--json", "--input", tmp_path / "out.tsv", "--references", tmp_path / "refs.jsonl"]
     for arguments in ([*by_line, tmp_path / "ref.0", tmp_path / "ref.1"], by_source):
-        assert json.loads(command(*arguments)[1])["sari"] == pytest.approx(evaluate(SOURCES, OUTPUTS, REFERENCES).sari)
+        figures = json.loads(command(*arguments)[1])
+        assert figures["sari"] == pytest.approx(evaluate(SOURCES, OUTPUTS, REFERENCES).sari)
+        assert figures["copy"]["bleu"] == pytest.approx(sacrebleu.corpus_bleu(SOURCES, [first, second]).score)
     code, _, error = command(*by_line, tmp_path / "short")
     assert (code, "must match" in error) == (2, True)
+
+
+def test_the_copy_baseline_stands_beside_the_scores(command, tmp_path):
+    # The copy adds and deletes nothing. It keeps 1.5 unigrams rightly of 2, and 0.5 bigrams of 1.
+    ours, copy = 100 * (1 + 0.8 + 2 / 3 + 1 + 2 / 3) / 12, 100 * (6 / 7 + 2 / 3) / 12
+    (tmp_path / "a.csv").write_text("source,simplification,reference_1,reference_2\na b,A c,a c,a b")
+    header, row, *notes = command("evaluate", "--input", tmp_path / "a.csv")[1].splitlines()
+    assert row[: header.index("copy SARI") + len("copy SARI")].endswith(f" {copy:.2f}")
+    assert notes[0].startswith(f"sari over copy: +{ours - copy:.2f}")
+
+
+def test_by_ratings_the_copy_is_fully_adequate_and_no_simpler(command, tmp_path):
+    (tmp_path / "a.csv").write_text("source,simplification\nIt commenced.,It began.")
+    (tmp_path / "r.csv").write_text("source,text,adequacy,simplicity\nIt commenced.,It began.,4,2")
+    arguments = ["--input", tmp_path / "a.csv", "--ratings", tmp_path / "r.csv", "--compare", tmp_path / "a.csv"]
+    figures = json.loads(command("evaluate", "--json", *arguments)[1])
+    assert figures["copy"] == {"adequacy": 5, "simplicity": 0}
+    leads = [figures["leads"][f"simplicity_of_output_over_{rival}"]["value"] for rival in ("copy", "compare")]
+    assert leads == [2, 0]
+    assert list(rated_lines([figures]))[1].endswith("5.00 +0.00")

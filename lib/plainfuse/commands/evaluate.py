@@ -1,4 +1,4 @@
-"""Score simplifications against references (SARI, BLEU, grade) or people's ratings, with intervals."""
+"""Score simplifications against references (SARI, BLEU, grade) or people's ratings, beside a copy of the source."""
 
 import argparse
 import json

@@ -20,7 +20,8 @@ class Estimate:
 
 def resampled(sources: Iterable[str], counts: Sequence[Sequence[float]] | NDArray) -> NDArray[np.float64]:
     """Row 0 is the plain sum. A source weighs the same in any system's resample, which is what pairs them."""
-    seeds = (int.from_bytes(hashlib.sha256(source.encode(errors="replace")).digest()[:8]) for source in sources)
+    digests = (hashlib.sha256(source.encode(errors="replace")).digest() for source in sources)
+    seeds = (int.from_bytes(digest[:8], "big") for digest in digests)
     weights = np.array([np.append(1, np.random.default_rng(seed).poisson(1, RESAMPLES)) for seed in seeds], dtype=float)
     return weights.T @ np.asarray(counts, dtype=float)
 

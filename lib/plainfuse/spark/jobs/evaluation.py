@@ -20,7 +20,7 @@ from plainfuse.files.input_spec import InputSpec
 from plainfuse.files.records import Expected
 from plainfuse.spark.io.columns import as_text, expecting, gathered, optional, trimmed
 from plainfuse.spark.io.ratings import rated_texts
-from plainfuse.spark.io.readers import LINE, is_delta, located, read_table, read_whole
+from plainfuse.spark.io.readers import LINE, is_delta, located, read_whole
 
 _REFERENCES = ("reference", "references", "rewrite", "rewrites")
 _PARTS = 200  # each hands the driver up to a megabyte for a level
@@ -53,7 +53,7 @@ def from_lines(spark: SparkSession, sources: str, outputs: InputSpec, references
 
     def lines(path: str) -> DataFrame:
         spec = replace(outputs, path=path, format="text")
-        return read_table(spark, spec, Expected(("text",))).select(LINE, "text")
+        return read_whole(spark, spec, Expected(("text",))).select(LINE, "text")
 
     is_table = is_delta(spark, located(outputs.path))
     files = {path: lines(path) for path in (sources, *references, *(() if is_table else [outputs.path]))}
@@ -88,13 +88,15 @@ def paired(rows: DataFrame, others: DataFrame) -> DataFrame:
 def by_references(rows: DataFrame) -> list[dict[str, Any]]:
     usable = rows.where("source is not null and size(references) > 0")
     found = []
-    for level, origins, (ours, *theirs) in _summed(
+    for level, origins, (ours, copy, *theirs) in _summed(
         usable, lambda row, text: counts(row.source, text, list(row.references))
     ):
-        sari = estimate(resampled_sari(ours))
-        leads = {"sari_over_compare": estimate(resampled_sari(ours) - resampled_sari(*theirs))} if theirs else {}
+        saris = resampled_sari(ours)
+        sari = estimate(saris)
+        leads = {"sari_over_compare": estimate(saris - resampled_sari(*theirs))} if theirs else {}
+        leads["sari_over_copy"] = estimate(saris - resampled_sari(copy))
         figures = {**asdict(scores(ours[0])), "sari_interval": [sari.low, sari.high], "signature": SIGNATURE}
-        found.append(_figures(level, figures, origins, leads))
+        found.append(_figures(level, {**figures, "copy": asdict(scores(copy[0]))}, origins, leads))
     if not found:
         raise InputError("no output has a reference; give --references, or columns named reference_1, reference_2")
     return found
@@ -104,13 +106,14 @@ def by_ratings(rows: DataFrame, ratings: DataFrame) -> list[dict[str, Any]]:
     def counted(row: Any, text: str) -> list[float]:
         return rated_counts(row.source, text.strip(), rated_texts(row.source, row.rated), float(row.level or 0.5))
 
-    found = []
-    for level, origins, (sums, *theirs) in _summed(rows.join(ratings.drop("rewrites"), "source", "inner"), counted):
-        means = rated_means(sums)
+    rated, found = rows.join(ratings.drop("rewrites"), "source", "inner"), []
+    for level, origins, (sums, copy, *theirs) in _summed(rated, counted):
+        means = {**rated_means(sums), "copy": rated_means(copy)["output"]}
         contests = {"oracle_over_output": (means["oracle"], means["output"])}
         contests["oracle_over_rewrites_oracle"] = means["oracle"], means["rewrites_oracle"]
         if theirs:
             contests["output_over_compare"] = means["output"], rated_means(*theirs)["output"]
+        contests["output_over_copy"] = means["output"], means["copy"]
         leads = {
             f"{scale}_of_{name}": estimate(a[scale] - b[scale]) for name, (a, b) in contests.items() for scale in a
         }
@@ -134,8 +137,11 @@ def _figures(level: str, figures: dict, origins: Counter[str], leads: Mapping[st
 
 
 def _summed(rows: DataFrame, counted: Callable[[Any, str], Any]) -> Iterator[tuple[str, Counter[str], np.ndarray]]:
-    """For each level, its origins, and each system's resampled counts. A row with a first count of 0 is left out."""
-    systems = [name for name in ("output", "other") if name in rows.columns]
+    """For each level, its origins, and each system's resampled counts. A row with a first count of 0 is left out.
+
+    The systems are ours, the copy baseline, whose output is the source, and the one to compare with, if any.
+    """
+    systems = [name for name in ("output", "source", "other") if name in rows.columns]
 
     def summed(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
         sums: dict[str, Any] = defaultdict(int)
@@ -158,4 +164,4 @@ def _summed(rows: DataFrame, counted: Callable[[Any, str], Any]) -> Iterator[tup
 
 def _pooled(parts: Sequence[DataFrame], key: str) -> DataFrame:
     pooled = F.flatten(F.collect_list("references")).alias("references")
-    return reduce(DataFrame.unionByName, parts).groupBy(key).agg(pooled)
+    return reduce(lambda rows, more: rows.unionByName(more), parts).groupBy(key).agg(pooled)
