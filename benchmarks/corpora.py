@@ -41,6 +41,20 @@ def asset(data: Path, split: str, given: int = 0, draw: int = 0) -> list[Item]:
     return items
 
 
+def turkcorpus(data: Path, given: int) -> list[Item]:
+    """Its tuning sentences, which are ASSET's validation ones, with `given` rewrites. The others are the references."""
+    (sources,), columns = (
+        [lines(f) for f in sorted(data.glob(f"turkcorpus/tune.*.{name}"))] for name in ("orig", "simp.*")
+    )
+    shuffled = (
+        random.Random(source).sample(texts, len(texts)) for source, *texts in zip(sources, *columns, strict=True)
+    )
+    return [
+        Item(source, tuple(texts[:given]), tuple(texts[given:]))
+        for source, texts in zip(sources, shuffled, strict=True)
+    ]
+
+
 def letters(text: str) -> str:
     """What is left of a sentence when case, spacing and punctuation, which differ between sets, are gone."""
     return re.sub(r"[^a-z0-9]", "", re.sub(r"-?\b[lr]rb\b-?", "", text.lower()))

@@ -1,32 +1,43 @@
-"""Rebuild the shipped rankers: python -m benchmarks.rebuild_rankers DATA [PROFILE...]
+"""Rebuild a shipped ranker: python -m benchmarks.rebuild_rankers DATA plain|thesis
 
-A ranker's general weights learn from people's ratings. Its weights for each crowd are a share of those, plus
-weights of the cheap features that learn from the pipeline's own candidates. The neural models' answers are
-remembered in the cache folder, so only the first run is slow.
+`ranker-plain` learns gain from the readings and rewrites in training/. `ranker-thesis` learns from people's ratings.
+For sentences that come with rewrites, each adds weights that learn from the pipeline's own candidates.
 """
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.corpora import fold
-from benchmarks.own_candidates import own_groups, thesis_groups
+from benchmarks.own_candidates import thesis_groups, turkcorpus_groups
 from benchmarks.ratings import Group, public_groups
 from benchmarks.rebuild_ngrams import SHIPPED
+from benchmarks.taught import readings, rewrites
 from benchmarks.workers import each
 from plainfuse.ranking.features.describe import PROFILE_FEATURES, describe, models_behind
 from plainfuse.ranking.fit import Matrix, fit
 from plainfuse.ranking.pairs import Rating, pairs, with_source
-from plainfuse.ranking.ranker import DIALS, Crowd, Ranker, Weights, load_ranker
+from plainfuse.ranking.ranker import DIALS, Ranker, Weights, load_ranker
 from plainfuse.settings import Models
 
 PAIRS_PER_SOURCE = 200
-SHARE_OF_RATINGS: dict[Crowd, float] = {"rewrites": 0.1, "model": 0.2, "grammar": 0.2}
+SHARE_OF_RATINGS = 0.1  # of the thesis ranker's general weights, where there are rewrites
+SHARE_OF_GAIN = 0.5
+# Any change costs a little adequacy, so that the low end of the dial prefers mild edits.
+ADEQUACY = {0: 4.6, 1: 4.7, 2: 4.2}
+# What makes a text easy, or lose content. Nothing here says where a text came from.
+GAIN_FEATURES = [
+    *("is_source", "compression", "near_copy", "lost_content", "net_loss_squared", "lost_names_and_numbers"),
+    *("new_content", "repeated_content", "lost_rarity", "new_rarity", "syllables_per_word", "sentence_length"),
+    *("longest_sentence", "splits", "clause_marks", "hard_words", "passives", "long_sentence_words", "grade"),
+    *("fragments", "odd_joins"),
+]
 
 
 @dataclass(frozen=True)
@@ -44,17 +55,9 @@ def example(group: Group, profile: str) -> Example:
     return Example(group, ratings, describe(group.source, group.rewrites, ratings, PROFILE_FEATURES[profile], Models()))
 
 
-@cache
-def rated(data: Path, profile: str) -> list[Example]:
-    if profile == "fast":
-        return rated(data, "best")  # which has its features
-    groups = public_groups(data)
-    return each(example, groups, [profile] * len(groups))
-
-
-def fitted(examples: Sequence[Example], profile: str) -> Ranker:
+def fitted(examples: Sequence[Example], names: Sequence[str]) -> Ranker:
     """A set counts by the square root of its pairs, so that the largest does not drown the others."""
-    names, differences, preferences, sets = PROFILE_FEATURES[profile], [], [], []
+    differences, preferences, sets = [], [], []
     for one in examples:
         features = one.matrix(names)
         for pair in pairs(one.ratings, PAIRS_PER_SOURCE):
@@ -67,31 +70,59 @@ def fitted(examples: Sequence[Example], profile: str) -> Ranker:
     return ranker.model_copy(update={"training": {"pairs": len(differences)}})
 
 
+def gain_groups(data: Path) -> list[Group]:
+    """Sound texts by the gain that was read in them; and rewrites beside a twin that lost something."""
+    read = defaultdict(dict)
+    for one in (one for one in readings(data) if one.labelled.fault == "ok"):
+        read[one.labelled.source][one.labelled.text] = Rating(
+            one.labelled.text, "rewrite", ADEQUACY[one.gain], one.gain
+        )
+    groups = [Group("read", source, tuple(ratings.values())) for source, ratings in read.items()]
+    for one in rewrites(data, "rewrites/free-*.jsonl"):
+        gain, losses = 1 if one.style == "light" else 2, [edit for edit in one.edits if edit["fault"] == "lost"]
+        shorter = (Rating(one.twin([edit]).text, "rewrite", 2.5, gain) for edit in losses[:1])
+        groups.append(Group("written", one.source, (Rating(one.text, "rewrite", ADEQUACY[gain], gain - 0.3), *shorter)))
+    return groups
+
+
+def plain_ranker(gain: Ranker, own: Ranker, share: float = SHARE_OF_GAIN) -> Ranker:
+    """At 0 it knows only the source, which therefore always wins."""
+
+    def table(weights: Weights) -> Weights:
+        return {name: (float(name == "is_source"), *row[1:]) for name, row in weights.items()}
+
+    general = {name: gain.weights.get(name, (0.0,) * len(DIALS)) for name in own.weights}
+    by_voters = {"rewrites": table(_plus(own.weights, general, share))}
+    return Ranker(
+        weights=table(general),
+        by_crowd=by_voters,
+        models=models_behind(list(general), Models()),
+        training=gain.training,
+    )
+
+
+def plain_parts(data: Path) -> tuple[Ranker, Ranker]:
+    gain = fitted(each(example, gain_groups(data), repeat("fast")), GAIN_FEATURES)
+    names = [name for name in PROFILE_FEATURES["fast"] if not name.endswith(("_rules", "_confidence", "is_grammar"))]
+    return gain, fitted(each(example, turkcorpus_groups(data), repeat("fast")), names)
+
+
 @cache
-def own_weights(data: Path, profile: str) -> dict[Crowd, Weights]:
-    if profile == "best":
-        return own_weights(data, "fast")
-    if profile == "thesis":
-        groups = thesis_groups(data)
-        return {"rewrites": fitted(each(example, groups, [profile] * len(groups)), profile).weights}
-    found = {}
-    for crowd in SHARE_OF_RATINGS:
-        groups = own_groups(data, crowd)
-        found[crowd] = fitted(each(example, groups, ["fast"] * len(groups)), "fast").weights
-    return found
+def rated(data: Path, profile: str = "thesis") -> list[Example]:
+    return each(example, public_groups(data), repeat(profile))
 
 
-def shipped_own_weights(profile: str) -> dict[Crowd, Weights]:
-    """What `own_weights` gave when the rankers were built. It does not depend on any rating."""
-    ranker = load_ranker("ranker-thesis" if profile == "thesis" else "ranker-fast")
-    return {crowd: _plus(table, ranker.weights, -SHARE_OF_RATINGS[crowd]) for crowd, table in ranker.by_crowd.items()}
+def shipped_own_weights() -> Weights:
+    """What the thesis ranker learnt from its own candidates. It does not depend on any rating."""
+    ranker = load_ranker("ranker-thesis")
+    return _plus(ranker.by_voters["rewrites"], ranker.weights, -SHARE_OF_RATINGS)
 
 
-def train(data: Path, own: dict[Crowd, Weights], profile: str, without_fold: int | None = None) -> Ranker:
+def thesis_ranker(data: Path, own: Weights, without_fold: int | None = None) -> Ranker:
     """With `without_fold`, no rating of a source in that fold is seen, in any set."""
-    general = fitted([one for one in rated(data, profile) if fold(one.group.source) != without_fold], profile)
-    by_crowd = {crowd: _plus(table, general.weights, SHARE_OF_RATINGS[crowd]) for crowd, table in own.items()}
-    return general.model_copy(update={"by_crowd": by_crowd, "models": models_behind(list(general.weights), Models())})
+    general = fitted([one for one in rated(data) if fold(one.group.source) != without_fold], PROFILE_FEATURES["thesis"])
+    by_voters = {"rewrites": _plus(own, general.weights, SHARE_OF_RATINGS)}
+    return general.model_copy(update={"by_voters": by_voters, "models": models_behind(list(general.weights), Models())})
 
 
 def _plus(own: Weights, general: Weights, share: float) -> Weights:
@@ -99,7 +130,10 @@ def _plus(own: Weights, general: Weights, share: float) -> Weights:
 
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    for name in sys.argv[2:] or PROFILE_FEATURES:
-        text = train(folder, own_weights(folder, name), name).model_dump_json(indent=1)
-        (SHIPPED / f"ranker-{name}.json").write_text(text, encoding="utf-8")
+    folder, name = Path(sys.argv[1]), sys.argv[2]
+    if name == "thesis":
+        own = fitted(each(example, thesis_groups(folder), repeat("thesis")), PROFILE_FEATURES["thesis"])
+        ranker = thesis_ranker(folder, own.weights)
+    else:
+        ranker = plain_ranker(*plain_parts(folder))
+    (SHIPPED / f"ranker-{name}.json").write_text(ranker.model_dump_json(indent=1), encoding="utf-8")

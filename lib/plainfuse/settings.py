@@ -185,6 +185,7 @@ class Guards(_Group):
 class Glossary(_Group):
     protect: tuple[str, ...] = Field(default=(), description="Terms that must stay as the source has them.")
     replace: dict[str, str] = Field(default={}, description="Terms to replace, each with the preferred one.")
+    explain: dict[str, str] = Field(default={}, description="Hard terms, each with a short gloss for its first use.")
     weight: float = Field(default=2.0, ge=0, description="What each replaced term adds to a candidate's score.")
 
     @field_validator("protect", mode="before")
@@ -197,7 +198,7 @@ class Glossary(_Group):
     def _sorted(cls, terms: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(sorted({term.strip() for term in terms} - {""}))
 
-    @field_validator("replace")
+    @field_validator("replace", "explain")
     @classmethod
     def _by_plain_term(cls, pairs: dict[str, str]) -> dict[str, str]:
         if not all(term.strip() and preferred.strip() for term, preferred in pairs.items()):
@@ -211,7 +212,7 @@ class Models(_Group):
     )
     ranker: str | None = Field(default=None, description="A file from `train-ranker`. Unset: the profile's own.")
     shortlist_ranker: str = Field(
-        default="ranker-fast", description="The `fast` ranker that draws up the shortlist in `best`."
+        default="ranker-plain", description="The `fast` ranker that draws up the shortlist in `best`."
     )
     ngrams: str = Field(
         default="ngrams", description="Trigram and IDF model: the shipped one, or a file from `train-ngrams`."

@@ -82,10 +82,10 @@ def test_deciles():
     ("statuses", "is_kept"), [("Submitted", True), ("Submitted Rejected", False), ("Rejected Approved", True)]
 )
 def test_rejected_work_is_left_out_whichever_download_comes_first(statuses, is_kept):
-    row = {"id": "1", "source": "R&amp;D &copy", "rewrite": "Go.", "author": "W1", "assignment": "A1"}
+    row = {"id": "1", "source": "Leave.", "rewrite": "Go.", "author": "W1", "assignment": "A1"}
     for order in (statuses.split(), statuses.split()[::-1]):
         found = answers(*(row | {"status": status} for status in order)).rewrites
-        assert found == {("1", "W1", "Go."): {"source": "R&D &copy"} if is_kept else None}
+        assert found == {("1", "W1", "Go."): {"source": "Leave."} if is_kept else None}
 
 
 @pytest.mark.parametrize(

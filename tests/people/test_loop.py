@@ -46,12 +46,14 @@ def test_rewrites_ratings_and_approvals_go_out_as_files_and_come_back(command, t
         ("A2", "W2", "Submitted", PAYMENT, "Payment begins on 5 June."),
         ("A3", "W3", "Approved", PAYMENT, "Payment starts on 6 June."),
         ("A4", "W4", "Rejected", FERRY, "The boat goes hourly."),
+        ("A5", "W5", "Approved", "R&amp;D &copy", "Go."),
     ]
     header = ("AssignmentId", "WorkerId", "AssignmentStatus", "Input.sentence", "Answer.simplification")
     write(tmp_path / "batch.csv", [header, *batch])
     for _ in range(2):
-        assert job("crowd-import", "--input", tmp_path / "batch.csv").startswith("5 rows read: rewrites 3, rejected 1")
-    assert sorted(row["author"] for row in table(output, "rewrites")) == ["W1", "W2", "W3"]
+        assert job("crowd-import", "--input", tmp_path / "batch.csv").startswith("6 rows read: rewrites 4, rejected 1")
+    sources = {row["author"]: row["source"] for row in table(output, "rewrites")}
+    assert sources == {"W1": PAYMENT, "W2": PAYMENT, "W3": PAYMENT, "W5": "R&D &copy"}
     assert simplified()["z"][0] == "Payment starts on 5 June."
 
     job("crowd-export", "--task", "rate", "--sampling", "winners", "--to", tmp_path)
@@ -69,7 +71,7 @@ def test_rewrites_ratings_and_approvals_go_out_as_files_and_come_back(command, t
     assert [(row["ID"], row["Page No."]) for row in rows] == [("z", "=2"), ("a", "10")]
     assert rows[0]["changes"] == "Payment commences begins on 5 June."
     assert rows[0]["notes"].startswith('Stopped "Payment starts on 6 June." (number')
-    assert "Warning: z is approved" in job("crowd-import", "--input", tmp_path / "review.xlsx")
+    assert "Warning: z is approved" in job("crowd-import", "--input", tmp_path / "review.xlsx", "--profile", "fast")
     write(texts, [("id", "source"), ("z", PAYMENT), ("a", "The ferry departs daily.")])
     results = simplified()
     assert results["z"][:2] == ("We pay from 9 June.", "approved") and "number" in results["z"][2]

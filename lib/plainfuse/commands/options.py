@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from plainfuse.errors import InputError
-from plainfuse.files.glossary import read_glossary
+from plainfuse.files.glossary import read_glossary, read_glosses
 from plainfuse.files.input_spec import FORMATS, InputSpec
 from plainfuse.settings import Settings, declared, with_changes
 
@@ -55,7 +55,9 @@ def add_settings(parser: argparse.ArgumentParser, *shortcuts: str) -> None:
 
 def add_glossary(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--glossary", metavar="FILE", help="a table of `term` and `replacement`; a term with none is protected"
+        "--glossary",
+        metavar="FILE",
+        help="a table of `term`, `replacement` and `gloss`; a term with no replacement stays",
     )
 
 
@@ -80,6 +82,7 @@ def settings_from(args: argparse.Namespace) -> Settings:
         protect, replace = read_glossary(path, getattr(args, "encoding", "utf-8"))
         had = settings.glossary
         changes = {"glossary.protect": (*had.protect, *protect), "glossary.replace": had.replace | replace}
+        changes["glossary.explain"] = had.explain | read_glosses(path, getattr(args, "encoding", "utf-8"))
         settings = with_changes(settings, changes)
     return settings
 

@@ -14,7 +14,7 @@ GLOSSARY_FEATURE = "discouraged_terms"
 
 
 def final_ranker_name(settings: Settings) -> str:
-    return settings.models.ranker or f"ranker-{settings.profile}"
+    return settings.models.ranker or ("ranker-thesis" if settings.profile == "thesis" else "ranker-plain")
 
 
 def final_ranker(settings: Settings) -> Ranker:

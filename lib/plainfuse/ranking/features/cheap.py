@@ -4,15 +4,19 @@ A stored ranker refers to features by name, so a feature's meaning never changes
 """
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 from plainfuse.ranking.features.wording import Wording
+from plainfuse.text import plainness
 from plainfuse.text.agreement import Ballot, Edits
 from plainfuse.text.ngram_model import NgramModel
 from plainfuse.text.tokens import terms
+
+_PASSIVE = re.compile(r"\b(?:is|are|was|were|be|been|being) (?:not |\w+ly )?\w{2,}(?:ed|en)\b")
 
 
 @dataclass(frozen=True)
@@ -234,6 +238,27 @@ def splits(change: Change) -> float:
 @feature
 def clause_marks(change: Change) -> float:
     return sum(term in ",;:(" for term in change.after.terms) / change.size
+
+
+@feature
+def hard_words(change: Change) -> float:
+    return len(plainness.hard_words(change.after.text)) / change.size
+
+
+@feature
+def passives(change: Change) -> float:
+    return len(_PASSIVE.findall(change.after.text)) / change.size
+
+
+@feature
+def long_sentence_words(change: Change) -> float:
+    """The words and marks past the fifteenth of each sentence."""
+    return sum(max(0, len(sentence) - 15) for sentence in change.after.sentences) / change.size
+
+
+@feature
+def grade(change: Change) -> float:
+    return max(4.0, min(20.0, change.after.counts.grade))
 
 
 # Whether it reads as English.
