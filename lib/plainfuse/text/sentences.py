@@ -4,7 +4,9 @@ import re
 
 from plainfuse.text.lexicon import word_list
 
-_BOUNDARY = re.compile(r"""(?<![.!?])(?P<stop>[.!?]+)["'”’)\]]*\s+(?=["'“‘(\[]*(?P<next>\w[\w']*))|\n[ \t\r]*\n\s*""")
+_BOUNDARY = re.compile(
+    r"""(?<![.!?])(?P<stop>[.!?]+)["'”’)\]]*\s+(?=["'“‘(\[]*[£$€]?(?P<next>\w[\w']*))|\n[ \t\r]*\n\s*"""
+)
 _LAST_WORD = re.compile(r"[\w.'’]*$")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)*[^\W\d]")
 _LONGEST_ABBREVIATION = 12
