@@ -59,9 +59,7 @@ def round_trips(all_samples: list[Sample]) -> Iterator[str]:
             counts.update(forced=len(edits), written=len(document.accepted(edits)))
         counts.update(files=1, unchanged=is_unchanged, sound=not found)
         yield from (f"{group} {name}: {fault}" for fault in found[:1])
-    print(
-        "| samples | files | unchanged | sound when edited | edits written | prose sentences | editable | quoted | fixed |"
-    )
+    print("| samples | files | unchanged | sound when edited | edits written | sentences | editable | quoted | fixed |")
     for group, counts in groups.items():
         prose = counts["sentence"] + counts["quotation"] + counts["fixed"]
         shares = " | ".join(f"{counts[kind] / prose:.1%}" for kind in ("sentence", "quotation", "fixed"))

@@ -110,6 +110,9 @@ def test_any_text_can_be_read_and_edited(source, format):
         ("markdown", "Pay it.", "# Pay\nit.", "\\# Pay it."),
         ("markdown", "Pay it\nin full.", "Pay it - in full.", "Pay it - in full."),
         ("markdown", "Pay it.\n\n[a]: /b", "Pay [a].", "Pay \\[a\\].\n\n[a]: /b"),
+        ("markdown", "See [fees][]\n\n[fees]: /f", "See fees now.", "See [fees][] now.\n\n[fees]: /f"),
+        ("markdown", "Fees\n---", "Fees | dues", "Fees &#124; dues\n---"),
+        ("markdown", "<div>Pay <x>it\n\nNow.", "Pay it all.", "<div>Pay <x>it all.\n\nNow."),
         ("markdown", "# The claimant #", "You #", "# You \\# #"),
         ("html", "<p>See<a href=x> it </a>now.", "See all of it, now.", "<p>See all of <a href=x>it</a>, now."),
         (
@@ -174,6 +177,7 @@ def test_holding_is_exact_ordered_and_by_whole_words():
         ("markdown", "Do:\n\n- a\n- b\n\nEnd.", [1, 2], "Do:\n\nEnd."),
         ("markdown", "Do:\n1. a\n2. b\n", [1], "Do:\n\n2. b\n"),
         ("markdown", "Do:\n- a\n  - b\n", [1], "Do:\n- <!-- -->\n  - b\n"),
+        ("markdown", "- a\n\nRun:\n\n    code", [1], "- a\n\n<!-- -->\n\n    code"),
         ("markdown", "One.\n# Title\nTwo.", [1], "One.\n\nTwo."),
         ("markdown", "| a | b |\n|-|-|\n| c | d |", [2], "| a | b |\n|-|-|\n|  | d |"),
         ("markdown", "![i](i.png) One here.", [0], "![i](i.png) "),

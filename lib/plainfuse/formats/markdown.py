@@ -56,6 +56,7 @@ _MONEY = re.compile(r"\$(?=\d)(?![^$\n]*[^\s$]\$(?!\d))")  # pandoc's rule: no d
 _OPENS_MARKDOWN = re.compile(
     r"""^( {0,3}<(?:div|section)\b[^<>\n]*\bmarkdown=["']1["'][^<>\n]*)>(?=[ \t]*\r?\n)""", re.M
 )
+_DASHES_BELOW = re.compile(r"[ \t#]*\r?\n[ \t>]*-+[ \t\r]*$", re.M)
 _INDENTATION = re.compile(r"[ \t>]*")
 _LABEL = re.compile(r"\[((?:[^\[\]\\]|\\.){1,999})\]", re.DOTALL)
 _MARKDOWN_IN_HTML = re.compile(r"\]\(|\]\[|\*\w|`|(?<!\w)_\w|^[ \t]*(?:#+|[-*+>|]|\d+\.) ", re.MULTILINE)
@@ -81,8 +82,8 @@ class Markdown(TextDocument):
         escaped = (_ANY_MARKUP if strictly else _LIKELY_MARKUP).sub(r"\\\g<0>", text)
         if strictly and (MARKER.match(text + " A") or re.match(r"\d+[.)](?: |$)", text)):
             escaped = re.sub(r"^(\S+)([.)])(?=\s|$)", r"\1\\\2", escaped)
-        # Above the dashes of a heading, some parsers take even an escaped bar for a table.
-        return escaped.replace("\\|", "&#124;") if block.role == "heading" else escaped
+        # Above a line of dashes, some parsers take even an escaped bar for a table.
+        return escaped.replace("\\|", "&#124;") if _DASHES_BELOW.match(self.source, block.end) else escaped
 
     def _read_again(self, block: Block, source: str) -> list[Block]:
         unindented = re.sub(r"(?<=[\r\n])[ \t>]+", "", source)
@@ -131,6 +132,7 @@ class _Reader:
         self._html_lines: list[tuple[int, int]] = []
         self._reached = start  # the end of the last text
         self._syntax = "markdown"
+        self._collapsed: set[Element] = set()  # links such as "[label][]", whose range lacks the last two brackets
         for name, detail, first, last in _events(self.masked, start):
             self._outline.syntax = self._syntax
             if name == "Start":
@@ -159,6 +161,8 @@ class _Reader:
             element.container.separates = True
             if tag == "Heading" and re.match(r"#{1,6}\s", opening):
                 self._syntax = "markdown heading"
+        elif tag in ("Link", "Image") and detail["link_type"] == "Collapsed" and self._source.startswith("[]", end):
+            self._collapsed.add(element)
         elif tag == "TableCell":
             self._syntax = "markdown cell"
         elif tag == "FootnoteDefinition":
@@ -167,6 +171,7 @@ class _Reader:
     def _leave(self, start: int, end: int) -> None:
         element, self._syntax = self._open.pop()
         is_item = element is not None and element.name == "li"
+        end += 2 * (element in self._collapsed)
         if element is None:
             self._follow_html_block()
         elif element.is_open or element.mark:

@@ -50,6 +50,7 @@ class Outline:
         if is_block:
             self._close_implied(name, start)
         elif name == "a" and self._open_names["a"]:  # links do not nest, so the last one lacks its end tag
+            self.mark(start, start, "locked")
             self.close("a", start, start)
         if len(self._open) > DEEPEST:
             raise InputError(f"its elements are nested more than {DEEPEST} deep")
@@ -91,9 +92,10 @@ class Outline:
         self._pop(end, has_end_tag=True)
 
     def text(self, text: str, start: int, end: int) -> None:
-        if not (block := self._reach(start, end)):
+        is_verbatim = len(text) == end - start
+        if not (block := self._reach(start, start + len(text.rstrip(" \t\r\n")) if is_verbatim else end)):
             return
-        if len(text) != end - start:
+        if not is_verbatim:
             block.runs.append(Run(text, start, end))
             if len(text) > 1:  # characters that share an offset can only be edited together
                 block.marks.append(Mark(start, end, "literal"))

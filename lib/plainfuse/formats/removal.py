@@ -9,7 +9,9 @@ from plainfuse.formats.blocks import Block, Container
 from plainfuse.formats.splices import Splice
 
 _REST_OF_LINE = re.compile(r"[ \t]*(?:\r\n?|\n|\Z)")
-# CommonMark's way to hold a place: an item that opened with nothing would lose the blocks below it.
+_CODE_BELOW = re.compile(r"\s*\n(?: {4}|\t)[ \t]*\S")
+# CommonMark's way to hold a place. An item that opened with nothing would lose the blocks below it, and a list
+# would take in indented code that came to follow it.
 _PLACEHOLDER = "<!-- -->"
 
 
@@ -25,7 +27,9 @@ def removals(source: str, emptied: Sequence[Block], indentation: str) -> Iterato
         start, end = (container.start, container.end) if container else (block.start, block.end)
         end = start + len(source[start:end].rstrip())
         line_start, rest = _line_start(source, start, indentation), _REST_OF_LINE.match(source, end)
-        if line_start is None and block.syntax.startswith("markdown") and block.syntax != "markdown cell":
+        opens_an_item = line_start is None and block.syntax in ("markdown", "markdown item", "markdown heading")
+        shields_code = line_start == start and block.syntax == "markdown" and _CODE_BELOW.match(source, end)
+        if opens_an_item or shields_code:
             yield Splice(start, end, _PLACEHOLDER)
         elif container and (line_start is None or not rest):
             yield Splice(start, end)
