@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from io import BytesIO
 from pathlib import Path
 from random import Random
+from statistics import fmean
 from typing import NamedTuple
 
 import docx
@@ -106,7 +107,11 @@ def growth() -> Iterator[str]:
     print("| input | seconds for 300 | for 3,000 | ratio |")
     for shape, (format, build) in SHAPES.items():
         contents = [build([SENTENCE.format(number) for number in range(count)]) for count in (300, 3_000)]
-        small, large = (min(_seconds(content, format) for _ in range(3)) for content in contents)
+        # Ten small runs take as long as a large one, so a busy machine slows both alike.
+        rounds = [
+            (fmean(_seconds(contents[0], format) for _ in range(10)), _seconds(contents[1], format)) for _ in range(4)
+        ]
+        small, large = map(min, zip(*rounds, strict=True))
         print(f"| {shape} | {small:.3f} | {large:.2f} | {large / small:.1f} |", flush=True)
         if large > MOST_GROWTH * small:
             yield f"{shape}: ten times the input costs {large / small:.1f} times as much"
@@ -121,7 +126,7 @@ def _plausible_edits(document: formats.Document) -> dict[int, str | None]:
     """Two sentences in three are mangled, and every twentieth is dropped."""
     edits = forced_edits(document, Random(0))
     chosen = [number for number in edits if document.pieces[number].kind == "sentence" and number % 3 != 2]
-    return document.accepted({number: None if number % 20 == 19 else edits[number] for number in chosen})
+    return document.accepted({number: None if number % 20 == 19 else f"So {edits[number]} now." for number in chosen})
 
 
 def office(word_samples: list[Sample], folder: Path) -> Iterator[str]:

@@ -129,6 +129,11 @@ def test_a_word_file_is_read_as_its_reader_sees_it():
     ]
 
 
+def test_a_cell_inside_a_control_is_fixed():
+    cell = f"<w:sdt><w:sdtContent><w:tc>{paragraph('Pay it.')}</w:tc></w:sdtContent></w:sdt>"
+    assert formats.read(word(f"<w:tbl><w:tr>{cell}</w:tr></w:tbl>"), "word").pieces[0].kind == "fixed"
+
+
 def test_changes_are_tracked_word_by_word_in_the_sentences_own_format():
     content = word(paragraph(run("Comm", "<w:i/>"), run("ence prior to ", "<w:i/>"), run("May", "<w:i/><w:b/>"), "."))
     edited = formats.read(content, "word").edited({0: "Start prior to May <at last>."}, {0: "Check <this>\x00."})
@@ -304,6 +309,15 @@ def test_decisions_follow_any_mix_of_changes(fates):
     found = decisions(word(*sources), word(*returned))
     # A paragraph that stands where another was deleted may be its rewording.
     assert [text.replace("Quite another matter.", "") for text in found.values()] == outcomes
+
+
+def test_decisions_do_not_hang_on_where_sentences_seem_to_end():
+    original, offered = word("Plan B is to be chosen. Forms are then posted."), {0: "Choose plan B.", 1: "Post forms."}
+    assert decisions(original, word("Choose plan B. Post forms."), offered) == offered
+    assert decisions(original, word("Use plan B. Forms are then posted.")) == {
+        0: "Use plan B.",
+        1: "Forms are then posted.",
+    }
 
 
 def test_a_returned_file_is_most_like_its_own_original():

@@ -219,14 +219,14 @@ class _Reader:
         self._outline.text(self._source[start:end], start, end)
 
     def _follow_tag(self, tag: str, start: int, end: int) -> None:
-        token, *more = tokens(tag) or [None]
-        if token is None or more:  # such as CDATA, which a browser reads in another way
+        found = tokens(tag)
+        if len(found) != 1:  # such as CDATA, which a browser reads in another way
             self._outline.mark(start, end, "locked")
-        elif token.name in elements("blocks"):  # Markdown's paragraph goes on past it
+        elif found[0].name in elements("blocks"):  # Markdown's paragraph goes on past it
             self._outline.text(BREAK, start, start)
             self._outline.mark(start, end, "logic")
         else:
-            follow_tag(self._outline, token._replace(start=start, end=end))
+            follow_tag(self._outline, found[0]._replace(start=start, end=end))
 
     def _follow_html_block(self) -> None:
         lines, self._html_lines = self._html_lines, []

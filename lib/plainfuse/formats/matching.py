@@ -90,7 +90,10 @@ def _gains(original: Line, lines: Sequence[Line]) -> Iterator[float]:
     """The score for taking the first line, the first two, and so on."""
     unmatched, text, total = dict(original.stems), "", 0.0
     for count, line in enumerate(lines):
-        total += sum(unmatched.pop(stem) for stem in unmatched.keys() & line.stems.keys())
+        shared = sum(unmatched.pop(stem) for stem in unmatched.keys() & line.stems.keys())
+        if count and line.opens and not shared:
+            return
+        total += shared
         if count:
             total += _ACROSS_PARAGRAPHS * line.opens
         else:

@@ -39,7 +39,9 @@ def word_blocks(package: Package) -> tuple[list[Block], list[int]]:
         is_in_cell = next(paragraph.iterancestors(W + "tc"), None) is not None
         block.role, block.place = role, "item" if block.list_key else "cell" if is_in_cell else "paragraph"
         _fill(block, units)
-        if any(map(_is_controlled, paragraph.iterancestors(W + "sdt"))):
+        controls = list(paragraph.iterancestors(W + "sdt"))
+        # LibreOffice 7.4 saves a change in a control around a cell as if it were accepted, which would forge approval.
+        if any(_is_controlled(control) or control.getparent().tag == W + "tr" for control in controls):
             block.marks.append(Mark(block.start, block.end, "literal"))
         # With a tracked paragraph mark, a sentence may run on into the next paragraph.
         if follows_tracked_mark:

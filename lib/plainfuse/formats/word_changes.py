@@ -194,7 +194,8 @@ def _run(text: str, like: Unit | None) -> Xml:
 
 def _split_runs(units: list[Unit], splices: Sequence[Splice], notes: Sequence[Note]) -> None:
     """Each run that a splice or the edge of a note touches becomes runs of one child each, cut at those edges."""
-    edges = sorted({edge for stretch in (*splices, *notes) for edge in stretch[:2]})
+    stretches: list[Splice | Note] = [*splices, *notes]
+    edges = sorted({edge for stretch in stretches for edge in (stretch.start, stretch.end)})
     splice_starts = [splice.start for splice in splices]
     runs: dict[Xml, list[Unit]] = {}
     for unit in units:

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from lxml import etree
 
-from plainfuse.formats.word_package import Package
+from plainfuse.formats.word_package import Package, Xml
 
 _NAME = "plainfuse source"
 _CUSTOM = "http://schemas.openxmlformats.org/officeDocument/2006/custom-properties"
@@ -35,5 +35,5 @@ def stamp(package: Package, original: bytes) -> None:
     etree.SubElement(entry, _TEXT, nsmap={"vt": etree.QName(_TEXT).namespace}).text = fingerprint(original)
 
 
-def _is_ours(entry: etree._Element) -> bool:
+def _is_ours(entry: Xml) -> bool:
     return entry.get("name") == _NAME

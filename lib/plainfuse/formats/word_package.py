@@ -3,6 +3,7 @@
 import posixpath
 import zlib
 from io import BytesIO
+from typing import TypeAlias
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from lxml import etree
@@ -14,7 +15,7 @@ MOST_XML_BYTES = 50_000_000  # of one part that is parsed; its tree takes about 
 MOST_PARTS = 10_000
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-Xml = etree._Element
+Xml: TypeAlias = etree._Element
 
 _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/"
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"

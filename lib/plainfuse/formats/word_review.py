@@ -5,6 +5,7 @@ Accepting or rejecting a change erases its mark, so decisions are inferred from 
 
 import re
 from collections.abc import Sequence
+from itertools import groupby, pairwise
 
 from lxml import etree
 
@@ -40,6 +41,11 @@ def decisions(original: bytes, reviewed: bytes, offered: Edits = NOTHING) -> dic
     # Beside a pending change, a piece that seems deleted may only be waiting for its replacement.
     unsettled_blocks = {pieces[number].block for number in pending}
     texts = [" ".join(returned.pieces[at].text for at in lines) for lines in taken]
+    for _, block in groupby(range(len(pieces)), key=lambda number: pieces[number].block):
+        numbers = list(block)
+        known = [(pieces[number].text, offered.get(number, pieces[number].text) or "") for number in numbers]
+        if wordings := _spelt_from(known, " ".join(filter(None, texts[numbers[0] : numbers[-1] + 1]))):
+            texts[numbers[0] : numbers[-1] + 1] = wordings
     _part_run_ons(pieces, texts)
     return {
         number: text
@@ -108,12 +114,26 @@ def _follow_moves(originals: Sequence[Line], revised: Sequence[Line], taken: lis
             taken[number] = next((spare.pop(text) for text in original.wordings if text in spare), taken[number])
 
 
+def _spelt_from(known: list[tuple[str, str]], paragraph: str) -> list[str] | None:
+    """One known wording of each piece, if together they spell the paragraph. That holds wherever sentences end."""
+    chosen, at = [], 0
+    paragraph += " "
+    for wordings in known:
+        fitting = [wording for wording in wordings if not wording or paragraph.startswith(wording + " ", at)]
+        if not fitting:
+            return None
+        chosen.append(max(fitting, key=len))
+        at += len(chosen[-1]) + bool(chosen[-1])
+    return chosen if at == len(paragraph) else None
+
+
 def _part_run_ons(pieces: Sequence[Piece], texts: list[str]) -> None:
-    """A piece that seems deleted may stand unchanged at the edge of its neighbour, with no sentence end between."""
-    for number, piece in enumerate(pieces):
-        if texts[number]:
+    """Where no sentence seems to end, as after "plan B.", one piece gets its neighbour's text with its own."""
+    for number, (first, second) in enumerate(pairwise(pieces)):
+        if first.block != second.block or (texts[number] and texts[number + 1]):
             continue
-        if number and texts[number - 1].endswith(" " + piece.text):
-            texts[number - 1 : number + 1] = texts[number - 1].removesuffix(" " + piece.text), piece.text
-        elif number + 1 < len(texts) and texts[number + 1].startswith(piece.text + " "):
-            texts[number : number + 2] = piece.text, texts[number + 1].removeprefix(piece.text + " ")
+        both = texts[number] or texts[number + 1]
+        if both.endswith(" " + second.text):
+            texts[number : number + 2] = both.removesuffix(" " + second.text), second.text
+        elif both.startswith(first.text + " "):
+            texts[number : number + 2] = first.text, both.removeprefix(first.text + " ")
