@@ -4,7 +4,7 @@ setup(
     name="plainfuse",
     version="0.1.0",
     description="Simplify English text at corpus scale, on Spark and Delta Lake",
-    python_requires=">=3.11",
+    python_requires=">=3.10",
     package_dir={"": "lib"},
     packages=find_packages("lib"),
     package_data={"plainfuse": ["py.typed", "**/data/*", "models/shipped/*"]},
@@ -39,6 +39,7 @@ setup(
         "cachetools>=5",
         "pyromark>=0.10",
         "lxml>=5",
+        "tomli>=2",  # Python 3.10 has no tomllib
         "openai>=2",
         "ml-dtypes",
     ],

@@ -37,3 +37,9 @@ def test_one_sentence(executed):
 def test_train_a_ranker(spark, executed):
     words = executed("train_a_ranker")["words"]
     assert words["ours"] < words["shipped"]
+
+
+def test_in_your_own_spark(spark, executed):
+    found = executed("in_your_own_spark")
+    assert (found["simplified"]["body"] == found["simplified"]["simplification"]).tolist() == [False, True]
+    assert found["checked"]["their_risk"].tolist() == [1]

@@ -98,3 +98,17 @@ def run(
     spec = InputSpec(input, mapped, (keep,) if isinstance(keep, str) else tuple(keep), format, encoding)
     scope = Scope(dry_run, limit, max_minutes, remove_missing)
     return simplify_job(spark, spec, os.fspath(output), settings or Settings(), scope)
+
+
+def transform(df: Any, column: str, *, settings: Settings | None = None) -> Any:
+    """The DataFrame with `simplification`, `risk` and `findings` for this column. It is lazy, and writes nothing."""
+    from plainfuse.spark import functions
+
+    return functions.transform(df, column, settings or Settings())
+
+
+def register(spark: Any, *, settings: Settings | None = None) -> None:
+    """Give this session's SQL `simplify(text)`, `simplification_risk(source, text)` and `reading_grade(text)`."""
+    from plainfuse.spark import functions
+
+    functions.register(spark, settings or Settings())

@@ -1,7 +1,8 @@
 import pytest
 
 from plainfuse import InputError, Settings, simplify
-from plainfuse.models.resolver import NLTK_DATA, cache_folder
+from plainfuse.models.cache import cache_folder
+from plainfuse.models.resolver import NLTK_DATA
 from plainfuse.pipeline.flow import simplify_text
 from plainfuse.proposers.fusion.aligner import train_aligner
 from plainfuse.proposers.fusion.fuse import fuse

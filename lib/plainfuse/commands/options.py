@@ -2,9 +2,10 @@
 
 import argparse
 import os
-import tomllib
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from plainfuse.errors import InputError
 from plainfuse.files.glossary import read_glossary, read_glosses
@@ -120,7 +121,7 @@ def positive(text: str) -> int:
 
 def _config(path: str | None) -> dict[str, Any]:
     try:
-        return tomllib.loads(Path(path).read_text(encoding="utf-8-sig")) if path else {}
+        return tomli.loads(Path(path).read_text(encoding="utf-8-sig")) if path else {}
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read --config {path} as TOML in UTF-8: {error}") from None
 

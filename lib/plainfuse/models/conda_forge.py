@@ -1,7 +1,6 @@
 """The two downloads that are not on PyPI or Hugging Face: spaCy's English model, and NLTK's data."""
 
 import asyncio
-import hashlib
 import json
 import pickle
 import tarfile
@@ -10,6 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 from typing import IO, Literal
+
+from plainfuse.models.cache import file_hash
 
 _NLTK_FILES = ("corpora/stopwords/english", "punkt/PY3/english.pickle", "/averaged_perceptron_tagger.pickle")
 
@@ -58,7 +59,6 @@ def _download(package: str, platform: Literal["noarch", "linux-64"], sha256: str
 
     with ThreadPoolExecutor(1) as thread:  # a notebook already runs an event loop in this one
         file = thread.submit(asyncio.run, download()).result()
-    with file.open("rb") as content:
-        if hashlib.file_digest(content, "sha256").hexdigest() != sha256:
-            raise ValueError(f"{file.name} has the wrong hash")
+    if file_hash(file) != sha256:
+        raise ValueError(f"{file.name} has the wrong hash")
     return file

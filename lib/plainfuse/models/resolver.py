@@ -2,19 +2,20 @@
 
 import hashlib
 import os
+import re
 import sys
-import tempfile
-from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
+from typing import Any
 
 from plainfuse.errors import InputError, ModelError
 from plainfuse.models import conda_forge
+from plainfuse.models.cache import cached, file_hash
 
 BUNDLE = "PLAINFUSE_BUNDLE"  # the variable that names the folder of a models archive
 PARSER = "en_core_web_sm-3.8.0"
+_PARSER_SHA256 = "7eb475cc0deb930f03262d56c8cd0024844b4bd2451b9e08aba86f0339d38649"
 NLTK_DATA = "nltk_data-2022.05.27"
 PRETRAINED_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 # The commit of each Hugging Face model that plainfuse names. Any other is taken at its main branch.
@@ -28,10 +29,6 @@ REVISIONS = {
 }
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("PLAINFUSE_CACHE") or Path.home() / ".cache" / "plainfuse")
-
-
 def bundled_name(name: str) -> str:
     return hashlib.sha256(name.encode()).hexdigest()[:16]
 
@@ -43,7 +40,7 @@ def _in_bundle(name: str) -> Path | None:
 
 
 @cache
-def _shipped() -> dict[str, Traversable]:
+def _shipped() -> dict[str, Any]:
     folder = files("plainfuse.models") / "shipped"
     return {file.name.partition(".")[0]: file for file in folder.iterdir() if not file.name.endswith(".md")}
 
@@ -69,7 +66,7 @@ def model_hash(name: str) -> str:
 
 @cache
 def pretrained_folder(name: str) -> Path:
-    """A Hugging Face model's folder. The network is asked only for files that the cache lacks."""
+    """A Hugging Face model's folder. The network is asked only for files that the cache lacks, or has damaged."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     if bundled := _in_bundle(bundled_name(name)):
@@ -81,40 +78,43 @@ def pretrained_folder(name: str) -> Path:
         return Path(name)
     try:
         for file in PRETRAINED_FILES:
-            cached = try_to_load_from_cache(name, file, revision=REVISIONS.get(name))
-            path = cached if isinstance(cached, str) else hf_hub_download(name, file, revision=REVISIONS.get(name))
+            path = try_to_load_from_cache(name, file, revision=REVISIONS.get(name))
+            if not isinstance(path, str) or _is_damaged(Path(path)):
+                print(f"Fetching {file} of {name}", file=sys.stderr)
+                path = hf_hub_download(name, file, revision=REVISIONS.get(name), force_download=isinstance(path, str))
     except Exception as error:
         raise ModelError(
             f"{name} is not a folder and cannot be downloaded from huggingface.co ({type(error).__name__}); "
             "check the name and the network, or use --profile fast"
         ) from error
-    return Path(path).parent
+    return Path(str(path)).parent
+
+
+def _is_damaged(file: Path) -> bool:
+    """Hugging Face's cache names a large file by its SHA-256, and a small one as git does."""
+    name = file.resolve().name
+    if re.fullmatch("[0-9a-f]{64}", name):
+        return _sha256(file.resolve(), file.stat().st_mtime_ns) != name
+    return (
+        bool(re.fullmatch("[0-9a-f]{40}", name)) and file_hash(file, "sha1", b"blob %d\0" % file.stat().st_size) != name
+    )
+
+
+@cache
+def _sha256(file: Path, modified: int) -> str:
+    return file_hash(file)
 
 
 @cache
 def pretrained_hash(name: str) -> str:
     """The SHA-256 of the weights, so that a model is the same one under any name or path."""
-    with (pretrained_folder(name) / "model.safetensors").open("rb") as weights:
-        return hashlib.file_digest(weights, "sha256").hexdigest()
+    weights = (pretrained_folder(name) / "model.safetensors").resolve()
+    return _sha256(weights, weights.stat().st_mtime_ns)
 
 
 def parser_folder() -> Path:
-    return _installed(PARSER, conda_forge.install_parser)
+    return _in_bundle(PARSER) or cached(PARSER, "conda-forge", conda_forge.install_parser, _PARSER_SHA256)
 
 
 def nltk_folder() -> Path:
-    return _installed(NLTK_DATA, conda_forge.install_nltk_data)
-
-
-def _installed(name: str, install: Callable[[Path], Path]) -> Path:
-    folder = _in_bundle(name) or cache_folder() / name
-    if not folder.is_dir():
-        print(f"Fetching {name} from conda-forge", file=sys.stderr)
-        try:
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-                install(Path(scratch)).rename(folder)
-        except Exception as error:
-            if not folder.is_dir():  # else another process installed it meanwhile
-                raise ModelError(f"cannot fetch {name} from conda-forge ({error}); copy it to {folder}") from error
-    return folder
+    return _in_bundle(NLTK_DATA) or cached(NLTK_DATA, "conda-forge", conda_forge.install_nltk_data)

@@ -10,7 +10,7 @@ from plainfuse.backends.chat.exchange import Answer
 from plainfuse.checks.verifier import Trust
 from plainfuse.errors import InputError, ModelError
 from plainfuse.pipeline.cut import cut
-from plainfuse.pipeline.failures import Step
+from plainfuse.pipeline.failures import Step, carefully
 from plainfuse.pipeline.join import join
 from plainfuse.pipeline.judge import judge
 from plainfuse.pipeline.limits import past_limits
@@ -38,20 +38,19 @@ def simplify_texts(texts: Sequence[Text], settings: Settings) -> list[Simplified
     return [join(text, list(islice(judged, len(some))), settings) for text, some in zip(texts, cuts, strict=True)]
 
 
-def simplify_passages(passages: Sequence[Passage], settings: Settings) -> list[Passage]:
-    """A served model is asked live, and its answers are not stored."""
+def simplify_passages(
+    passages: Sequence[Passage], settings: Settings, key: str | None = None, forgiving: bool = False
+) -> list[Passage]:
+    """A served model is asked live, and its answers are not kept. If `forgiving`, a passage may get an `error`."""
     if settings.llm.batch:
         raise InputError("llm.batch needs an output's tables to keep the answers in; use a job, or llm.url")
-    with live_client(settings.llm, Allowance(api_key(), tokens=settings.llm.max_tokens_per_run)) as client:
+    with live_client(settings.llm, Allowance(api_key() or key, tokens=settings.llm.max_tokens_per_run)) as client:
         trust = _remembered_trust(settings, client) if settings.uses_verifier else None
         some = batches((replace(each, trust=trust) for each in passages), BATCH)
-        done = [
-            each
-            for batch in through(STEPS, some, settings, client, lambda step, *given: step(*given))
-            for each in batch
-        ]
+        apply = carefully if forgiving else lambda step, *given: step(*given)
+        done = [each for batch in through(STEPS, some, settings, client, apply) for each in batch]
         outage = client and client.outage
-    if unfinished := next((each for each in done if each.error or each.wanted), None):
+    if unfinished := next((each for each in done if each.wanted or (each.error and not forgiving)), None):
         raise ModelError(outage or unfinished.error or "llm.max_tokens_per_run was reached")
     return done
 

@@ -49,7 +49,7 @@ def language_data(settings: Settings) -> list[Path]:
 
 def check_models(settings: Settings) -> dict[str, str]:
     """Fetch what a run needs, check that it fits together, and return each model's hash. Loads no network."""
-    _check_settings(settings)
+    check_settings(settings)
     behind = models_behind(_features(settings), settings.models)
     _check_rankers(settings, behind)
     small = {
@@ -77,7 +77,7 @@ def check_models(settings: Settings) -> dict[str, str]:
     }
 
 
-def _check_settings(settings: Settings) -> None:
+def check_settings(settings: Settings) -> None:
     if settings.llm.is_on != bool(settings.llm.model):
         raise InputError("a served model needs llm.model, and either llm.url or llm.batch")
     has_a_writer = settings.profile == "best" or settings.llm.is_on

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -27,7 +27,7 @@ class Ranker(BaseModel):
     training: dict[str, Any] = {}
 
     @model_validator(mode="after")
-    def _a_weight_for_each_dial(self) -> Self:
+    def _a_weight_for_each_dial(self) -> "Ranker":
         for table in (self.weights, *self.by_voters.values()):
             if table.keys() != self.weights.keys() or any(len(row) != len(self.dials) for row in table.values()):
                 raise ValueError("each feature needs one weight for each dial")

@@ -13,10 +13,10 @@ from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import distributions
 from pathlib import Path
 
+from plainfuse.models.cache import cache_folder
 from plainfuse.models.resolver import (
     PRETRAINED_FILES,
     bundled_name,
-    cache_folder,
     pretrained_folder,
 )
 from plainfuse.pipeline.needs import language_data, pretrained_models

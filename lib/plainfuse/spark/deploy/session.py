@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -14,7 +13,7 @@ import pyspark
 from pyspark.sql import SparkSession
 
 from plainfuse.errors import ModelError
-from plainfuse.models.resolver import cache_folder
+from plainfuse.models.cache import cache_folder, cached
 
 DELTA = {
     "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
@@ -61,19 +60,18 @@ def delta_jars() -> list[str]:
     _use_this_environment()
     spark_version = version("pyspark").rpartition(".")[0]
     package = f"io.delta:delta-spark_{spark_version}_2.13:{version('delta-spark')}"
-    folder = cache_folder() / package.replace(":", "-")
-    if not folder.is_dir():
-        print(f"Fetching {package}", file=sys.stderr)
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as ivy, _children_logging():
-            (Path(ivy) / "nothing.py").touch()
-            command = [f"{os.environ['SPARK_HOME']}/bin/spark-submit", "--master", "local", "--packages", package]
-            command += ["--exclude-packages", ",".join(f"org.apache.hadoop:{name}" for name in _IN_SPARK)]
-            command += ["--conf", f"spark.jars.ivy={ivy}", f"{ivy}/nothing.py"]
+
+    def install(ivy: Path) -> Path:
+        (ivy / "nothing.py").touch()
+        command = [f"{os.environ['SPARK_HOME']}/bin/spark-submit", "--master", "local", "--packages", package]
+        command += ["--exclude-packages", ",".join(f"org.apache.hadoop:{name}" for name in _IN_SPARK)]
+        command += ["--conf", f"spark.jars.ivy={ivy}", f"{ivy}/nothing.py"]
+        with _children_logging():
             if subprocess.run(command, stdout=2).returncode:
-                raise ModelError(f"cannot fetch {package} from Maven; see {log_file()}")
-            if not folder.is_dir():
-                (Path(ivy) / "jars").rename(folder)
+                raise ValueError(f"see {log_file()}")
+        return ivy / "jars"
+
+    folder = cached(package.replace(":", "-"), "Maven", install)
     return sorted(str(jar) for jar in folder.glob("io.*.jar") if jar.name.startswith(("io.delta", "io.unitycatalog")))
 
 
