@@ -1,31 +1,29 @@
 """The fusion paper's study on public data: python -m benchmarks.thesis DATA [PART...]"""
 
 import argparse
-import json
 import random
-import re
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import repeat
+from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.corpora import asset, fold, lines
-from benchmarks.quality import FOLDS, cross_fit, pairwise_accuracy, run, scored
-from benchmarks.rebuild_rankers import Example, fitted, rated
+from benchmarks.corpora import asset, fold
+from benchmarks.quality import scored
+from benchmarks.rebuild_rankers import Example, fitted, rated, shipped_own_weights, thesis_ranker
 from benchmarks.rebuild_thesis import split_corpus
-from benchmarks.trials.papers_way import timed
-from benchmarks.workers import each
+from benchmarks.workers import simplified
 from plainfuse.commands.cli import main as command
 from plainfuse.evaluation.bootstrap import estimate, resampled
 from plainfuse.evaluation.by_ratings import CHOICES, SCALES, rated_counts, rated_means
+from plainfuse.pipeline.flow import with_rewrites
 from plainfuse.ranking.features.describe import PROFILE_FEATURES
-from plainfuse.ranking.pairs import pairs
+from plainfuse.ranking.pairs import pairs, utility
 from plainfuse.ranking.ranker import DIALS, Ranker, load_ranker
 from plainfuse.ranking.sampling import best_of_each_decile
 from plainfuse.ranking.study import Pairs, correlations, unseen_accuracy
@@ -34,6 +32,7 @@ from plainfuse.text.ngram_model import load_ngrams
 from plainfuse.text.tokens import terms
 
 NAMES = PROFILE_FEATURES["thesis"]
+FOLDS = range(5)
 STRUCTURAL = "ratings-structural"  # the one set on the paper's scales
 
 
@@ -69,43 +68,38 @@ def models(data: Path, scratch: Path) -> None:
         print(f"Perplexity on {len(held_out):,} held-out sentences, {name}: {perplexity:.1f}")
 
 
-def profiles(data: Path, scratch: Path) -> None:
-    cross_fit(data, scratch, list(PROFILE_FEATURES))
-    items = asset(data, "test", given=4)
-    traps = [json.loads(line) for line in lines(Path(__file__).parents[1] / "tests/data/meaning_traps.jsonl")]
-    baited = [replace(items[0], source=trap["source"], rewrites=trap["rewrites"]) for trap in traps]
-    print("| profile | SARI | simpeval_past | ratings-structural | traps violated | a core-second |")
-    for profile, changes in (
-        ("thesis", {}),
-        ("thesis", {"fusion": {"merge": "alignment"}}),
-        ("fast", {}),
-        ("best", {}),
-    ):
-        dotted = {f"{group}.{key}": value for group, values in changes.items() for key, value in values.items()}
-        found = run(items, scratch, profile, simplicity=DIALS if profile == "thesis" else 0.5, **dotted)
-        middle = [levels[len(levels) // 2].simplification for levels in found]
-        settings = repeat(Settings(profile=profile, **changes))
-        outputs = each(timed, baited, settings, remember=False)  # which also warms up
-        sprung = sum(_violates(trap, text) for trap, (_, text) in zip(traps, outputs, strict=True))
-        pace = 1 / fmean(seconds for seconds, _ in each(timed, items[:40], settings, remember=False))
-        accuracy = (
-            pairwise_accuracy(rated(data, profile), scratch, profile, name) for name in ("simpeval_past", STRUCTURAL)
-        )
-        figures = " | ".join([f"{scored(items, middle).sari:.2f}", *map("{:.3f}".format, accuracy)])
-        print(f"| {profile} {dotted or ''} | {figures} | {sprung} of {len(traps)} | {pace:.1f} |", flush=True)
-        for level in zip(*found, strict=True) if profile == "thesis" and not changes else ():
+def profile(data: Path, scratch: Path) -> None:
+    """Most public ratings are of ASSET's test sentences, so each is ranked by a ranker that saw no rating of it."""
+    rankers = [thesis_ranker(data, shipped_own_weights(), number) for number in FOLDS]
+    for name in ("simpeval_past", STRUCTURAL):
+        right = [is_right for one in _of_set(data, name) for is_right in _ordered(one, rankers[fold(one.group.source)])]
+        print(f"Pairwise accuracy on {name}: {fmean(right):.3f}")
+    items = sorted(asset(data, "test", given=4), key=lambda item: fold(item.source))
+    for merge in ("paper", "alignment"):
+        found = []
+        for number, ranker in enumerate(rankers):
+            (file := scratch / f"{number}.json").write_text(ranker.model_dump_json())
+            settings = Settings(
+                profile="thesis", simplicity=DIALS, fusion={"merge": merge}, models={"ranker": str(file)}
+            )
+            texts = [with_rewrites(item.source, item.rewrites) for item in items if fold(item.source) == number]
+            found += [done.results for done in simplified(texts, settings)]
+        for level in zip(*found, strict=True):
             origins = Counter(result.origin for result in level)
             shares = (f"{origin} {origins[origin] / len(level):.0%}" for origin in ("source", "rewrite", "fusion"))
-            print(
-                f"  at {level[0].simplicity}:",
-                *shares,
-                f"SARI {scored(items, [r.simplification for r in level]).sari:.2f}",
-            )
+            sari = scored(items, [result.simplification for result in level]).sari
+            print(f"fusion.merge={merge} at {level[0].simplicity}:", *shares, f"SARI {sari:.2f}")
 
 
-def _violates(trap: dict, text: str) -> bool:
-    kept = all(re.search(pattern, text, re.I) for pattern in trap["keep"])
-    return not kept or text in trap["bad"] or any(re.search(pattern, text, re.I) for pattern in trap["forbid"])
+def _ordered(one: Example, ranker: Ranker) -> list[bool]:
+    """For each pair of its texts whose ratings differ, whether the ranker agrees, at simplicity 0.5."""
+    weights = ranker.at(0.5)
+    scores = one.matrix(list(weights)) @ np.array(list(weights.values()))
+    ours = {rating.text: score for rating, score in zip(one.ratings, scores, strict=True)}
+    theirs = {r.text: utility(r, 0.5) if r.overall is None else r.overall for r in one.group.ratings}
+    return [
+        (theirs[a] - theirs[b]) * (ours[a] - ours[b]) > 0 for a, b in combinations(theirs, 2) if theirs[a] != theirs[b]
+    ]
 
 
 def features(data: Path, scratch: Path) -> None:
@@ -124,7 +118,7 @@ def features(data: Path, scratch: Path) -> None:
 def trade_off(data: Path, scratch: Path) -> None:
     """As `evaluate --ratings` does. The ranker picks among each source's rated outputs, having seen none of them."""
     found = _of_set(data, STRUCTURAL)
-    rankers = [fitted([one for one in found if fold(one.group.source) != number], "thesis") for number in FOLDS]
+    rankers = [fitted([one for one in found if fold(one.group.source) != number], NAMES) for number in FOLDS]
     print("| simplicity | ranker | oracle | worst | the oracle's lead in adequacy | in simplicity |")
     for dial in DIALS:
         picks = [one.ratings[_ranked(one, rankers[fold(one.group.source)], dial)[0]].text for one in found]
@@ -161,7 +155,7 @@ def _curve(found: Sequence[Example], held: int, seed: int, sampling: str) -> lis
             known.append(
                 replace(one, ratings=[one.ratings[at] for at in asked], features=[one.features[at] for at in asked])
             )
-        rankers.append(fitted(known, "thesis"))
+        rankers.append(fitted(known, NAMES))
     wanted = unseen.preferences[:, 2]
     scores = (unseen.differences @ [ranker.at(0.5).get(name, 0) for name in NAMES] for ranker in rankers)
     return [fmean((lead * wanted > 0)[wanted != 0]) for lead in scores]
@@ -188,7 +182,7 @@ def _pairs(found: Sequence[Example]) -> Pairs:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (models, profiles, features, trade_off, rounds)}
+    parts = {part.__name__: part for part in (models, profile, features, trade_off, rounds)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", metavar="PART", default=list(parts), help=", ".join(parts))

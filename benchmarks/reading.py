@@ -1,0 +1,58 @@
+"""Outputs for a blind reading, beside the first release's: python -m benchmarks.reading DATA WHAT [--split S] > FILE
+
+`official` is 200 official sentences with no rewrites, 40 from each domain; `asset` is 100 ASSET sentences with four
+rewrites; `rewritten` is 200 official sentences with one sound, model-written rewrite each. The file holds `sources`,
+their `domains`, and under `systems` each one's outputs. docs/results.md gives the rubric.
+"""
+
+import argparse
+import json
+import random
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from benchmarks.corpora import TUNING, asset
+from benchmarks.release import FIRST_RELEASE, simplified
+from benchmarks.taught import official, rewrites
+
+
+def by_domain(data: Path, split: str, count: int) -> list[dict]:
+    """A fixed sample, with as many from each domain, in turn."""
+    rows = defaultdict(list)
+    for row in official(data, split):
+        rows[row["domain"]].append(row)
+    samples = (random.Random(0).sample(some, len(some)) for some in rows.values())
+    return [row for turn in zip(*samples, strict=False) for row in turn][:count]
+
+
+def outputs(data: Path, what: str, split: str) -> dict:
+    if what == "official":
+        rows = by_domain(data, split, 200)
+        run = {"sources": [row["source"] for row in rows], "domains": [row["domain"] for row in rows], "systems": {}}
+        given, profiles = [], ("best", "fast")
+    elif what == "asset":
+        items = random.Random(0).sample(
+            asset(data, "test", 4) if split == "test" else asset(data, "valid", 4)[TUNING], 100
+        )
+        given, profiles = [item.rewrites for item in items], ("best",)
+        run = {"sources": [item.source for item in items], "systems": {"one rewrite": [some[0] for some in given]}}
+    else:
+        written = [each for each in rewrites(data, f"held-out/{split}.jsonl") if each.style == "chat"][:200]
+        given, profiles = [[each.text] for each in written], ("best",)
+        run = {"sources": [each.source for each in written], "systems": {"the rewrite": [some[0] for some in given]}}
+    for profile in profiles:
+        for name, commit in (("ours", None), (FIRST_RELEASE, FIRST_RELEASE)):
+            done = simplified(commit, run["sources"], given, profile=profile)
+            run["systems"][f"{name}, {profile}"] = done.outputs
+            pace = len(done.outputs) / done.seconds
+            print(f"{name}, {profile}: {pace:.2f} sentences a core-second, {done.gigabytes:.2f} GB", file=sys.stderr)
+    return run
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("what", choices=("official", "asset", "rewritten"))
+    parser.add_argument("--split", choices=("valid", "test"), default="test")
+    print(json.dumps(outputs(**vars(parser.parse_args())), indent=1))
