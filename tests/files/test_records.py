@@ -62,7 +62,6 @@ def test_another_encoding_is_refused_with_the_flag_to_use(encoding):
     [
         ('id,source\n1,"One\ntwo.\0"\n2,Shut.', "csv", [HAS_NUL, ["2", "Shut."]]),
         ("Open.\0\0\0\nShut.", "text", [HAS_NUL, ["Shut."]]),
-        ("Open.\n\0Shut.", "document", [HAS_NUL]),
     ],
 )
 def test_a_nul_costs_its_row_and_is_not_blamed_on_the_encoding(content, format, expected):

@@ -18,6 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--table", choices=[table.name for table in TABLES], help="(default: the results)")
     parser.add_argument("--simplicity", action="append", metavar="LEVEL", help="only this dial level; repeatable")
+    parser.add_argument("--in-order", action="store_true", help="results by id, and not the riskiest first")
+    parser.add_argument("--accept", action="store_true", help="write clean Word files, with no tracked changes")
+    parser.add_argument("--approved-only", action="store_true", help="write only what an editor has signed off")
 
 
 def main(args: argparse.Namespace) -> None:
@@ -26,28 +29,28 @@ def main(args: argparse.Namespace) -> None:
     is_folder = ending not in _ENDINGS
     if is_folder and ((ending and not Path(args.to).is_dir()) or args.table not in (None, "documents")):
         raise InputError(f"--to must end in {', '.join(_ENDINGS)}, or be a folder for documents; it is {args.to}")
+    if args.accept and not is_folder:
+        raise InputError("--accept is for documents; give a folder with --to")
     file = options.output_file(f"{args.to}/any" if is_folder else args.to, "--to")
 
-    from plainfuse.files import sheets, writing
-    from plainfuse.files.documents import write_document
+    from plainfuse.files.sheets import MAX_ROWS
+    from plainfuse.reports.exports import write_rows
     from plainfuse.spark.deploy.session import session
-    from plainfuse.spark.jobs.export import chosen_rows, streamed
+    from plainfuse.spark.jobs.export import chosen_rows, streamed, write_documents
     from plainfuse.spark.tables.store import Store
 
-    rows = chosen_rows(Store(session(), args.output), "documents" if is_folder else args.table, levels)
-    if ending == ".xlsx" and "grade_reached" in rows.columns:
-        rows = rows.drop("sentences")  # of a document; they would fill a cell long before its text does
-    count, cells = rows.count(), (list(map(writing.flat, row.values())) for row in streamed(rows))
+    store = Store(session(), args.output)
+    rows = chosen_rows(store, "documents" if is_folder else args.table, levels, args.in_order)
     if is_folder:
-        for row in streamed(rows.select("id", "simplification")):
-            write_document(file.parent, row["id"], row["simplification"])
-    elif ending == ".jsonl":
-        writing.write_json_lines(file, streamed(rows))
-    elif ending == ".csv":
-        writing.write_csv(file, rows.columns, cells)
-    elif count > sheets.MAX_ROWS:
-        raise InputError(f"a sheet holds {sheets.MAX_ROWS:,} rows and the table has {count:,}; use .csv or .jsonl")
-    else:
-        wide = ("source", "text", "simplification")
-        sheets.write_sheet(file, [sheets.Column(name, 60 if name in wide else 16) for name in rows.columns], cells)
-    print(f"{count:,} {'documents' if is_folder else 'rows'} are in {args.to}")
+        print(
+            f"{write_documents(store, rows, file.parent, args.accept, args.approved_only):,} documents are in {args.to}"
+        )
+        return
+    if args.approved_only and not {"source", "simplification", "status"} <= set(rows.columns):
+        raise InputError("--approved-only is for the table simplifications, or for documents written to a folder")
+    rows = rows.where("status = 'approved'") if args.approved_only else rows
+    if (count := rows.count()) > MAX_ROWS and ending == ".xlsx":
+        raise InputError(f"a sheet holds {MAX_ROWS:,} rows and the table has {count:,}; use .csv or .jsonl")
+    rows = rows.drop("file_bytes") if "grade_reached" in rows.columns else rows
+    write_rows(file, rows.columns, streamed(rows))
+    print(f"{count:,} rows are in {args.to}")

@@ -8,7 +8,7 @@ from plainfuse.settings import with_changes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    simplify.add_arguments(parser, ".txt and .md files, or `text` and optionally `id` and `category`")
+    simplify.add_arguments(parser, ".md, .txt, .html and .docx files, or `text` and optionally `id` and `category`")
     parser.add_argument("--grade", metavar="G", help="the Flesch-Kincaid grade to aim for")
     parser.add_argument("--max-words", metavar="N", help="drop the least salient sentences to stay within this")
 

@@ -1,31 +1,116 @@
-"""Documents back as files."""
+"""Documents back as files, each in its own format."""
 
 import hashlib
+import os
 import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from plainfuse.errors import InputError
-from plainfuse.files.input_spec import FORMATS
+from plainfuse.files.folders import encoded
 from plainfuse.files.writing import replacing
+from plainfuse.formats import Document, format_of
+from plainfuse.pipeline.documents.decisions import decided_wordings
+from plainfuse.pipeline.documents.opening import document_of
+from plainfuse.pipeline.records import Decision, Outcome, Text
 
-_NAME_BYTES = 200
-
-
-def path_for(id: str) -> Path:
-    """A file's own path comes back as it was. Any other id is made a safe name, with a hash that keeps it apart."""
-    parts = id.split("/")
-    is_a_path = all(part.strip(".") and len(part.encode()) <= _NAME_BYTES for part in parts)
-    if is_a_path and not re.search(r'[\\:*?"<>|\x00-\x1f]', id) and id.rpartition(".")[2].lower() in FORMATS["text"]:
-        return Path(*parts)
-    name = re.sub(r"[^\w-]+", "_", id, flags=re.ASCII)[:100]
-    return Path(f"{name}.txt" if name == id else f"{name}-{hashlib.sha256(id.encode()).hexdigest()[:8]}.txt")
+_NAME_BYTES = 255
+_NOT_ON_WINDOWS = re.compile(r'[\\:*?"<>|\x00-\x1f]')
+_ENDINGS = {"word": ".docx", "html": ".html"}  # for a name that is made up; any other format gets .txt
 
 
-def write_document(folder: Path, id: str, simplification: str) -> None:
+@dataclass(frozen=True)
+class Stored:
+    """A row of `documents`, with the decisions that hold for it now."""
+
+    id: str
+    text: str
+    simplification: str
+    sentences: tuple[Outcome, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+    file_format: str | None = None
+    file_encoding: str | None = None
+    file_bytes: bytes | None = None
+
+    def opened(self) -> Document | None:
+        """None if another release stored it, which cut it into other pieces."""
+        document = document_of(Text(self.text, file_format=self.file_format, file_bytes=self.file_bytes))
+        is_alike = [piece.text for piece in document.pieces] == [each.source for each in self.sentences]
+        return document if is_alike else None
+
+    def outcomes(self, document: Document) -> list[Outcome]:
+        """A decision counts as soon as it is stored or withdrawn, and does not wait for the next run."""
+        decided, found = decided_wordings(document.pieces, self.decisions), []
+        for at, outcome in enumerate(self.sentences):
+            if at in decided and (decided[at] or None) != outcome.simplification:
+                outcome = replace(outcome, simplification=decided[at] or None, findings=())
+            elif at not in decided and outcome.status == "approved":
+                outcome = replace(outcome, simplification=outcome.source, status="withdrawn", findings=())
+            found.append(replace(outcome, status="approved") if at in decided else outcome)
+        return found
+
+
+def exported(stored: Stored, accept: bool = False, approved_only: bool = False) -> bytes:
+    """A Word file has tracked changes and a comment for each finding, unless they are to be accepted."""
+    if not (document := stored.opened()):
+        if stored.file_bytes or stored.decisions:
+            raise InputError(f"another release stored {stored.id}; run `simplify-documents` again")
+        text = stored.text if approved_only else stored.simplification
+        return encoded(text, stored.file_format, stored.file_encoding)
+    outcomes = enumerate(stored.outcomes(document))
+    wanted = {at: each for at, each in outcomes if each.status == "approved" or not approved_only}
+    notes = {at: " ".join(_remarks(each)) for at, each in wanted.items() if each.findings}
+    content = document.edited({at: each.simplification for at, each in wanted.items()}, notes, tracked=not accept)
+    return content if isinstance(content, bytes) else encoded(content, stored.file_format, stored.file_encoding)
+
+
+def _remarks(outcome: Outcome) -> list[str]:
+    reasons = dict.fromkeys(f"Check: {finding.reason}." for finding in outcome.findings)
+    return [*reasons, *([f"Risk {outcome.risk:.2f}."] if outcome.risk else [])]
+
+
+def paths_for(formats: Mapping[str, str], read_from_files: Sequence[str] = ()) -> dict[str, Path]:
+    """A path of its own for each id, given its format. An id that is a path with that format's ending stays as it is.
+
+    Any other is made a safe name, with a hash if that is needed to keep it apart.
+    """
+    legal_here = set(() if os.name == "nt" else read_from_files)
+    own = {
+        id: Path(id)
+        for id, format in formats.items()
+        if _is_a_path(id, format) and (id in legal_here or not _NOT_ON_WINDOWS.search(id))
+    }
+    folders = {folder for path in own.values() for folder in path.parents}
+    paths = {id: path for id, path in own.items() if path not in folders}
+    taken = {str(path).lower() for path in (*paths.values(), *folders)}
+    for id in sorted(formats.keys() - paths.keys()):
+        stem, ending = re.sub(r"[^\w-]+", "_", id, flags=re.ASCII)[:100], _ENDINGS.get(formats[id], ".txt")
+        name = stem if stem == id else _hashed(stem, id)
+        while (name + ending).lower() in taken:
+            name = _hashed(stem, name)
+        taken.add((name + ending).lower())
+        paths[id] = Path(name + ending)
+    return paths
+
+
+def _is_a_path(id: str, format: str) -> bool:
+    are_names = all(part not in ("", ".", "..") and len(part.encode()) <= _NAME_BYTES for part in id.split("/"))
+    named = format_of(id)
+    return are_names and named is not None and (named == "word") == (format == "word")
+
+
+def _hashed(stem: str, seed: str) -> str:
+    return f"{stem}-{hashlib.sha256(seed.encode()).hexdigest()[:8]}"
+
+
+def write_document(file: Path, content: bytes) -> None:
     """No file is replaced, as it may be the original, or have been edited since."""
-    file, content = folder / path_for(id), simplification.encode()
     if file.exists() and not (file.is_file() and file.read_bytes() == content):
         raise InputError(f"{file} is there already, with other text; give a new folder with --to")
-    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {file}: {error.strerror}; give a new folder with --to") from None
     with replacing(file) as unfinished:
         unfinished.write_bytes(content)

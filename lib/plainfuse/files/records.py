@@ -63,8 +63,6 @@ def read_records(
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, KeyError, SyntaxError) as error:  # the last is XML's
         raise InputError(f"{name} is damaged or is not what its ending says ({error}); save it again") from None
     text = decode(name, content, encoding)
-    if format == "document":
-        return {expected.first: expected.first}, [_whole(1, text)]
     lines = io.StringIO(text, newline="").readlines()
     if format == "text":
         records = (_whole(number, line.rstrip("\r\n")) for number, line in enumerate(lines, start=1) if line.strip())

@@ -18,15 +18,16 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from plainfuse.errors import InputError
 from plainfuse.files.writing import replacing
-from plainfuse.text.differences import Piece
+from plainfuse.text.marks import Marked
 
 MAX_ROWS = 1_048_000
-_MAX_CHARACTERS = 32_767
-_MARKS = {
-    "same": InlineFont(),
-    "cut": InlineFont(strike=True, color="B91C1C"),
-    "new": InlineFont(b=True, color="15803D"),
+MAX_CHARACTERS = 32_767
+_MARKS: dict[str, dict[str, Any]] = {
+    "same": {},
+    "cut": {"strike": True, "color": "B91C1C"},
+    "new": {"b": True, "color": "15803D"},
 }
+_DOUBTFUL = {"u": "double", "color": "C2410C"}
 _UNSTORABLE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)|[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
 
@@ -39,7 +40,7 @@ class Column:
 
 
 def write_sheet(file: Path, columns: Sequence[Column], rows: Iterable[Sequence[Any]], note: str | None = None) -> None:
-    """The note stands above the header. A value that is a list of pieces is written with its changes marked."""
+    """The note stands above the header. A value that is a list of pieces is written with their marks."""
     book = Workbook(write_only=True)
     sheet, top = book.create_sheet("plainfuse"), 2 + bool(note)
     sheet.freeze_panes = f"A{top}"
@@ -75,17 +76,25 @@ def _cell(sheet: Any, value: Any, font: Font | None = None) -> Any:
     return cell
 
 
-def _marked(pieces: Sequence[Piece]) -> CellRichText | None:
-    """A piece that is only white space is left out, as openpyxl does not mark it to be kept."""
-    if not 0 < sum(len(text) for _, text in pieces) <= _MAX_CHARACTERS:
+def _marked(pieces: Sequence[Marked]) -> CellRichText | None:
+    """White space joins the piece after it, as openpyxl does not mark a piece of nothing else to be kept."""
+    if not pieces or sum(len(piece.text) for piece in pieces) > MAX_CHARACTERS:
         return None
-    return CellRichText([TextBlock(_MARKS[mark], _stored(text)) for mark, text in pieces if text.strip()])
+    blocks, space = [], ""
+    for change, text, is_doubtful in pieces:
+        if text.strip():
+            font = InlineFont(**_MARKS[change] | (_DOUBTFUL if is_doubtful else {}))
+            blocks.append(TextBlock(font, _stored(space + text)))
+        space = "" if text.strip() else space + text
+    if blocks:
+        blocks[-1].text += _stored(space)
+    return CellRichText(blocks) if blocks else None
 
 
 def _stored(text: str) -> str:
     stored = _UNSTORABLE.sub(lambda found: f"_x{ord(found.group()):04X}_", text)
-    if len(stored) > _MAX_CHARACTERS:
+    if len(stored) > MAX_CHARACTERS:
         raise InputError(
-            f"a cell holds {_MAX_CHARACTERS:,} characters, too few for {text[:40]!r}...; use another format"
+            f"a cell holds {MAX_CHARACTERS:,} characters, too few for {text[:40]!r}...; use another format"
         )
     return stored

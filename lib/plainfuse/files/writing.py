@@ -17,7 +17,7 @@ FORMULA_START = re.compile(r"^(?=\s*[=+\-@]|[\t\r])")  # what a spreadsheet woul
 @contextmanager
 def replacing(file: Path) -> Iterator[Path]:
     """Where to write, so that the file is replaced whole or not at all."""
-    unfinished = file.with_name(f".{file.name}.part")
+    unfinished = file.with_name(f".{file.name[:50]}.part")  # the name may be as long as any can be
     try:
         yield unfinished
         unfinished.replace(file)

@@ -8,7 +8,7 @@ from typing import Any
 from plainfuse.files.input_spec import plain_name
 from plainfuse.files.sheets import Column, write_sheet
 from plainfuse.people.tasks import TASK, Task
-from plainfuse.text.differences import differences
+from plainfuse.text.marks import marked_changes
 
 _NOTE = (
     "Under approved, type yes to take the suggestion (you may edit it first), no to keep the source, or your own text. "
@@ -39,5 +39,5 @@ def write_review(titles: Sequence[str], lines: Sequence[Line], folder: Path) -> 
 
 def _cells(line: Line) -> list[Any]:
     task = line.task
-    changes = list(differences(task.source, task.text)) if task and task.text and task.text != task.source else None
+    changes = marked_changes(task.source, task.text, ()) if task and task.text and task.text != task.source else None
     return [*line.own, task and task.text, changes, "\n".join(line.notes), None, task and task.key]

@@ -5,11 +5,15 @@ from dataclasses import replace
 
 from plainfuse.checks.finding import Finding, of_whole
 from plainfuse.checks.rules.junk import junk
-from plainfuse.formats.layout import blocks
+from plainfuse.formats import Piece
+from plainfuse.pipeline.documents.coherence import contexts
+from plainfuse.pipeline.documents.decisions import decided_wordings
+from plainfuse.pipeline.documents.grading import PROSE, grade_of
+from plainfuse.pipeline.documents.opening import document_of
 from plainfuse.pipeline.records import Passage, Text, whole
 from plainfuse.proposers.given import usable
 from plainfuse.proposers.protocol import Rewrite
-from plainfuse.settings import Settings
+from plainfuse.settings import Documents, Settings
 from plainfuse.text.parser import parse
 from plainfuse.text.prose import not_prose
 from plainfuse.text.sentences import sentences
@@ -67,13 +71,29 @@ def _decided(source: str, text: str, status: str) -> Passage:
 
 
 def _of_a_document(text: Text, settings: Settings) -> list[Passage]:
-    has_a_goal = settings.documents.grade is not None or settings.documents.max_words is not None
+    """One for each piece. Those that need no model are skipped, with their status."""
+    pieces, goal = document_of(text).pieces, settings.documents
+    decided, needless = decided_wordings(pieces, text.decisions), _needless(pieces, settings)
     passages = []
-    for piece in (piece for block in blocks(text.source) for piece in block.pieces):
-        source = text.source[piece.start : piece.end]
-        if piece.kind != "sentence" or len(source) > settings.limits.sentence_characters:
-            status = "too_long" if piece.kind == "sentence" else piece.kind
-            passages.append(Passage((whole(source, "source"),), skipped=status))
+    for at, context in enumerate(contexts(pieces, with_surroundings=settings.uses_served_writer)):
+        piece, alone = pieces[at], (whole(pieces[at].text, "source"),)
+        if at in decided:
+            passage = _decided(piece.text, decided[at] or piece.text, "approved")
+        elif piece.kind != "sentence" or len(piece.text) > settings.limits.sentence_characters:
+            passage = Passage(alone, skipped="too_long" if piece.kind == "sentence" else piece.kind)
+        elif at in needless:
+            passage = Passage(alone, skipped="not_needed")
         else:
-            passages.append(replace(_passage(source, text, settings), wants_choices=has_a_goal))
+            passage = _passage(piece.text, text, settings)
+            passage = replace(passage, context=context, wants_choices=goal != Documents())
+        passages.append(passage)
     return passages
+
+
+def _needless(pieces: Sequence[Piece], settings: Settings) -> set[int]:
+    """The pieces that no change could be needed in, as they or their document are within the grade."""
+    goal = settings.documents
+    if goal.grade is None or goal.max_words is not None or settings.glossary.replace:
+        return set()
+    is_within = grade_of([piece.text for piece in pieces if piece.kind in PROSE]) <= goal.grade
+    return {at for at, piece in enumerate(pieces) if is_within or grade_of([piece.text]) <= goal.grade}

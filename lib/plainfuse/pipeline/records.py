@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from pydantic import ConfigDict
+
 from plainfuse.backends.chat.exchange import Answer, Request
 from plainfuse.checks.finding import Finding, Verdict
 from plainfuse.checks.verifier import Trust
@@ -24,6 +26,15 @@ class Rated:
 
 
 @dataclass(frozen=True)
+class Decision:
+    """The wording that an editor settled on for a passage of a document."""
+
+    source: str
+    text: str  # empty if they deleted it
+    occurrence: str | None = None  # in this very document, as "1 of 2"; None if it was decided elsewhere
+
+
+@dataclass(frozen=True)
 class Text:
     """A row of the input, or a document, with what people said of it."""
 
@@ -34,6 +45,11 @@ class Text:
     checked: str | None = None  # for `check`: the text to set against the source, in place of simplifying it
     is_document: bool = False
     category: str | None = None
+    file_format: str | None = None  # a document's; it is guessed if there is none
+    file_bytes: bytes | None = None  # a Word file, whose `source` is then only its prose
+    decisions: tuple[Decision, ...] = ()
+
+    __pydantic_config__ = ConfigDict(val_json_bytes="base64")  # as Spark writes them
 
 
 @dataclass(frozen=True)
@@ -86,6 +102,8 @@ class Passage:
     fetched: tuple[str, ...] = ()  # the requests whose answers this run got
     trust: Trust | None = None  # in the verifier, once that has been tried
     was_sent_back: bool = False  # whether its writer has had its one chance to mend a rewrite
+    key: str | None = None  # under which its candidates are stored, if it is a document's
+    is_reused: bool = False  # whether they came from there, so that no step need see it
     seconds: dict[str, float] = field(default_factory=dict)  # by step
     error: str | None = None
 
@@ -136,7 +154,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Outcome:
-    """What became of one sentence, heading or fixed block of a document."""
+    """What became of one piece of a document."""
 
     source: str
     simplification: str | None  # None if it was dropped
@@ -145,6 +163,10 @@ class Outcome:
     author: str | None = None
     risk: float | None = None
     findings: tuple[Finding, ...] = ()
+    kind: str = "sentence"  # this and the rest are the piece's
+    heading: str = ""
+    block: int = 0
+    line: int = 0
 
 
 @dataclass(frozen=True)
@@ -159,8 +181,9 @@ class Simplified:
 
     passages: tuple[Passage, ...] = ()
     results: tuple[Result, ...] = ()  # one for each dial level
-    sentences: tuple[Outcome, ...] = ()  # this and the next are for documents
+    sentences: tuple[Outcome, ...] = ()  # this and the next two are for documents
     grade_reached: bool | None = None
+    above_grade: tuple[str, ...] = ()
     wanted: tuple[Wanted, ...] = ()  # if any, it has no results yet
     outage: str | None = None
     answers: tuple[Answer, ...] = ()  # that this run fetched for it

@@ -29,7 +29,7 @@ def through(
 
     def advanced(passages: list[Passage]) -> list[Passage]:
         for step in steps:
-            ready = {at: each for at, each in enumerate(passages) if not (each.error or each.wanted)}
+            ready = {at: each for at, each in enumerate(passages) if not (each.error or each.wanted or each.is_reused)}
             while ready:
                 with computing:
                     done = dict(zip(ready, apply(step, list(ready.values()), settings), strict=True))

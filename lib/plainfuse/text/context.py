@@ -10,7 +10,8 @@ class Context:
     kept: tuple[str, ...] = ()  # phrases with markup, which must stay as they are and in this order
     terms: tuple[str, ...] = ()  # defined terms, and words that the next sentence refers back to; these must stay too
     continues: bool = False  # whether it is a list item that finishes its lead-in's sentence
-    is_leant_on: bool = False  # whether the next sentence opens with a pronoun that points into it
+    leads_in: bool = False  # whether it is the lead-in of a list
+    pointer: str = ""  # the pronoun with which the next sentence points into it: it, they, he, she or this
 
 
 NO_CONTEXT = Context()

@@ -3,6 +3,7 @@
 from plainfuse.checks.case import Case
 from plainfuse.checks.finding import Finding
 from plainfuse.checks.rules import deletion, qualifiers, relations
+from plainfuse.checks.rules.context import context
 from plainfuse.checks.rules.invention import invention
 from plainfuse.checks.rules.lists import lists
 from plainfuse.checks.rules.modality import modality
@@ -48,7 +49,7 @@ MEANING = (
     invention,
 )
 FORM = (repetition, spelling, typography, syntax, pronouns)
-RULES = (protected_terms, *MEANING, *FORM, unsupported)
+RULES = (protected_terms, context, *MEANING, *FORM, unsupported)
 
 
 def rule_findings(case: Case) -> list[Finding]:

@@ -1,16 +1,18 @@
-"""Which sentences of a document stay, and in what words, for a grade and a budget."""
+"""Which sentences of a document stay, and in what words, for a budget of words."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice, takewhile
 
-from plainfuse.formats.layout import Piece
+from plainfuse.formats import Piece
 from plainfuse.pipeline.documents.coherence import leans_back
 from plainfuse.pipeline.documents.document_ilp import Choice, select
+from plainfuse.pipeline.documents.grading import PROSE, grade_of
 from plainfuse.settings import Settings
 from plainfuse.text import readability
 
+PART = 200  # pieces chosen together: a longer document is edited in parts, each with its share of the budget
 # The weights of h_w and h_sy to try. The first that reaches the grade is used, so little is changed in vain.
 PRESSURES = (0.0, 0.05, 0.15, 0.4, 1.0, 10.0)
 _WORDING = 0.3  # what g + h counts beside salience
@@ -19,10 +21,8 @@ _WORDING = 0.3  # what g + h counts beside salience
 @dataclass(frozen=True)
 class Item:
     piece: Piece
-    wordings: Mapping[str, float]  # each with the ranker's score; the source first
+    wordings: Mapping[str, float]  # each with the ranker's score; the least changed first
     salience: float
-    block: int
-    marker_words: int
 
     @property
     def source(self) -> str:
@@ -34,24 +34,34 @@ class Item:
 
     @property
     def is_prose(self) -> bool:
-        return self.piece.kind in ("sentence", "quotation")
+        return self.piece.kind in PROSE
 
 
-def grade_of(texts: Sequence[str]) -> float:
-    """Of sentences taken together, so that headings and code do not count."""
-    return readability.Counts(*map(sum, zip(*map(readability.count, texts), (0, 0, 0), strict=True))).grade
+def words_in(pieces: Sequence[Piece], texts: Sequence[str | None]) -> int:
+    """With the numbers and letters that mark the items of lists."""
+    kept = [(piece, text) for piece, text in zip(pieces, texts, strict=True) if text]
+    markers = {piece.block: piece.marker_words for piece, _ in kept}
+    return sum(readability.count(text).words for _, text in kept) + sum(markers.values())
 
 
-def edit(items: Sequence[Item], budget: int | None, orphan: bool, settings: Settings) -> list[str | None]:
-    """The text of each item, or None. With `orphan`, what came before these items was dropped."""
-    goal, markers = settings.documents.grade, sum({item.block: item.marker_words for item in items}.values())
+def within_budget(items: Sequence[Item], budget: int, settings: Settings) -> Iterator[str | None]:
+    """The text of each item, or None."""
+    parts = [items[start : start + PART] for start in range(0, len(items), PART)]
+    sizes = [words_in([item.piece for item in part], [item.source for item in part]) for part in parts]
+    left, orphan = sum(sizes), False
+    for part, size in zip(parts, sizes, strict=True):
+        picked = _edited(part, budget * size // left if size < left else budget, orphan, settings)
+        yield from picked
+        for item, wording in zip(part, picked, strict=True):
+            orphan = not wording if item.is_prose else orphan
+        budget, left = budget - words_in([item.piece for item in part], picked), left - size
+
+
+def _edited(items: Sequence[Item], budget: int, orphan: bool, settings: Settings) -> list[str | None]:
+    """With `orphan`, what came before these items was dropped."""
+    goal = settings.documents.grade
     for pressure in PRESSURES:
-        worth = _worth(items, pressure)
-        best = [max(item.wordings, key=partial(worth, item)) for item in items]
-        picked: list[str | None] = [*best]
-        words = markers + sum(item.counts[text].words for item, text in zip(items, best, strict=True))
-        if budget is not None and (orphan or words > budget):
-            picked = _within(items, worth, budget, orphan, settings)
+        picked = _within(items, _worth(items, pressure), budget, orphan, settings)
         prose = [text for item, text in zip(items, picked, strict=True) if text and item.is_prose]
         if goal is None or grade_of(prose) <= goal:
             break
@@ -82,7 +92,8 @@ def _within(
         f = item.salience * item.counts[item.source].words / 10
         values = tuple(f + _WORDING * worth(item, text) for text in item.wordings)
         words = tuple(counts.words for counts in item.counts.values())
-        choices.append(Choice(values, words, item.marker_words, item.block, tuple(_needs(items, at, orphan))))
+        needs = tuple(_needs(items, at, orphan))
+        choices.append(Choice(values, words, item.piece.marker_words, item.piece.block, needs))
     picked = select(choices, budget, settings.limits.solver_nodes)
     return [None if at is None else list(item.wordings)[at] for item, at in zip(items, picked, strict=True)]
 
@@ -98,5 +109,11 @@ def _needs(items: Sequence[Item], at: int, orphan: bool) -> Iterator[tuple[int, 
         before = tuple(islice((earlier for earlier in range(at - 1, -1, -1) if items[earlier].is_prose), 1))
         if before or orphan:
             yield before
+    if lead_in := item.piece.lead_in:
+        above = (earlier for earlier in range(at - 1, -1, -1) if items[earlier].piece.text == lead_in)
+        if found := tuple(islice(above, 1)):
+            yield found
+    if at + 1 < len(items) and items[at + 1].piece.lead_in == item.piece.text:
+        yield tuple(takewhile(lambda later: items[later].piece.lead_in, range(at + 1, len(items))))
     if at + 1 < len(items) and items[at + 1].piece.kind == "quotation":  # an open quotation must close
         yield (at + 1,)

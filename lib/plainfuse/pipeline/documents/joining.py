@@ -1,78 +1,95 @@
-"""A document's `join`: one choice over all its passages, for a grade and a budget."""
+"""A document's `join`: one choice over all its passages, for a grade and a budget, written back into its file."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from statistics import fmean
 
-from plainfuse.formats.layout import blocks, rebuilt
-from plainfuse.pipeline.documents.editing import Item, edit, grade_of
+from plainfuse.checks.finding import Finding
+from plainfuse.formats import Piece, holds
+from plainfuse.pipeline.documents.decisions import decided_wordings
+from plainfuse.pipeline.documents.editing import Item, within_budget, words_in
+from plainfuse.pipeline.documents.grading import PROSE, Options, Wording, above, grade_of, toward
+from plainfuse.pipeline.documents.opening import document_of
 from plainfuse.pipeline.documents.salience import load_salience, salience_features
 from plainfuse.pipeline.records import Candidate, Outcome, Passage, Result, Simplified, Text
 from plainfuse.pipeline.results import author_of, origin_of, risk_of, status_of
 from plainfuse.settings import Settings
 from plainfuse.text.ngram_model import load_ngrams
-from plainfuse.text.readability import count
 
-PART = 200  # pieces chosen together: a longer document is edited in parts, each with its share of the budget
+Offer = Sequence[Candidate]  # a piece's safe wordings: the least changed, and then all of them, the best first
+UNWRITABLE = "the new wording cannot be written without changing a link, emphasis or other markup"
 
 
-def join_document(document: Text, passages: Sequence[Passage], settings: Settings) -> Simplified:
-    text, layout, level = document.source, blocks(document.source), settings.levels[0]
-    placed = [(number, block, piece) for number, block in enumerate(layout) for piece in block.pieces]
-    prose = [at for at, (_, _, piece) in enumerate(placed) if piece.kind in ("sentence", "quotation")]
-    salience = dict(
-        zip(prose, _salience([passages[at].source for at in prose], document.category, settings), strict=True)
-    )
-    offers = [_offered(passage, level) for passage in passages]
+def join_document(text: Text, passages: Sequence[Passage], settings: Settings) -> Simplified:
+    document, level = document_of(text), settings.levels[0]
+    pieces, passages = document.pieces, passages[: len(document.pieces)]  # Spark gives an empty one a passage
+    deleted = {at for at, wording in decided_wordings(pieces, text.decisions).items() if not wording}
+    offers = {at: _offered(each, pieces[at], level) for at, each in enumerate(passages) if at not in deleted}
+    chosen = _toward_the_grade(pieces, offers, settings.documents.grade)
+    chosen = _within_the_budget(pieces, offers, chosen, text.category, settings)
+    wanted = {at: chosen[at].text if at in chosen else None for at in range(len(pieces))}
+    edits = document.accepted(wanted)
+    outcomes, winners = [], {}
+    for at, (piece, passage) in enumerate(zip(pieces, passages, strict=True)):
+        is_refused = at not in edits and wanted[at] != piece.text
+        winner = passage.candidates[0] if is_refused else chosen.get(at)
+        outcome = _outcome(piece, passage, winner, edits.get(at, piece.text), offers.get(at, ()))
+        outcomes.append(_unwritten(outcome) if is_refused else outcome)
+        winners |= {at: winner} if winner else {}
+    output = document.prose(edits) if text.file_bytes else str(document.edited(edits))
+    result = _result(pieces, outcomes, list(winners.values()), output, level)
+    if (goal := settings.documents.grade) is None:
+        return Simplified(tuple(passages), (result,), tuple(outcomes))
+    is_reached = grade_of(_prose(outcomes)) <= goal and result.status != "nothing_fits"
+    return Simplified(tuple(passages), (result,), tuple(outcomes), is_reached, tuple(above(goal, _prose(outcomes))))
+
+
+def _offered(passage: Passage, piece: Piece, level: str) -> Offer:
+    """A wording that no check has read is not safe, unless the guards are off."""
+    winner = passage.winner(level)
+    if passage.is_decided:
+        return winner, winner
+    ranked = sorted((each for each in passage.candidates if level in each.ranks), key=lambda each: each.ranks[level])
+    read = (each for each in ranked if each.risk is not None or winner.risk is None or each.origin == "source")
+    safe = [each for each in read if holds(piece.kept, each.text) or each.origin == "source"]
+    return [next((each for each in safe if each.author == "glossary"), passage.candidates[0]), *safe]
+
+
+def _toward_the_grade(pieces: Sequence[Piece], offers: dict[int, Offer], goal: float | None) -> dict[int, Candidate]:
+    chosen = {at: offer[1] for at, offer in offers.items()}
+    if goal is not None:
+        prose = [at for at in offers if pieces[at].kind in PROSE]
+        wordings = ([Wording(each.text, each.risk or 0) for each in offers[at]] for at in prose)
+        texts = toward(goal, [Options(least, best, others) for least, best, *others in wordings])
+        chosen |= {at: _worded(offers[at], text) for at, text in zip(prose, texts, strict=True)}
+    return chosen
+
+
+def _within_the_budget(
+    pieces: Sequence[Piece],
+    offers: dict[int, Offer],
+    chosen: dict[int, Candidate],
+    category: str | None,
+    settings: Settings,
+) -> dict[int, Candidate]:
+    """Without the pieces that are dropped. A fixed piece cannot be, so its words are spent first."""
+    budget, level = settings.documents.max_words, settings.levels[0]
+    if budget is None or words_in([pieces[at] for at in chosen], [each.text for each in chosen.values()]) <= budget:
+        return chosen
+    fixed = {at: each for at, each in chosen.items() if pieces[at].kind == "fixed"}
+    budget = max(0, budget - words_in([pieces[at] for at in fixed], [pieces[at].text for at in fixed]))
+    free, prose = [at for at in offers if at not in fixed], [at for at in offers if pieces[at].kind in PROSE]
+    salience = dict(zip(prose, _salience([pieces[at].text for at in prose], category, settings), strict=True))
     items = [
-        Item(
-            piece,
-            {wording: each.scores[level] for wording, each in offers[at].items()},
-            salience.get(at, 0.5),
-            number,
-            count(text[block.start : block.pieces[0].start]).words,
-        )
-        for at, (number, block, piece) in enumerate(placed)
+        Item(pieces[at], {each.text: each.scores[level] for each in offers[at]}, salience.get(at, 0.5)) for at in free
     ]
-    winners = [offer.get(wording or "") for offer, wording in zip(offers, _in_parts(items, settings), strict=True)]
-    chosen = {item.piece: winner.text for item, winner in zip(items, winners, strict=True) if winner}
-    output = rebuilt(text, layout, chosen)
-    kept = [winner for at in prose if (winner := winners[at])]
-    before, after = grade_of([passages[at].source for at in prose]), grade_of([winner.text for winner in kept])
-    result = Result(
-        simplicity=level,
-        simplification=output,
-        origin=origin_of({winner.origin for winner in kept}),
-        changed=output != text,
-        status="unchanged" if output == text else "simplified" if chosen else "nothing_fits",
-        score=round(fmean([winner.scores[level] for winner in kept] or [0]), 6),
-        words_before=count(text).words,
-        words_after=count(output).words,
-        grade_before=round(before, 2),
-        grade_after=round(after, 2),
-        author=author_of(kept),
-        risk=risk_of(kept),
-    )
-    goal = settings.documents.grade
-    reached = None if goal is None else after <= goal and bool(chosen)
-    return Simplified(tuple(passages), (result,), tuple(map(_outcome, passages, winners)), reached)
+    picked = zip(free, within_budget(items, budget, settings), strict=True)
+    return dict(sorted((fixed | {at: _worded(offers[at], text) for at, text in picked if text}).items()))
 
 
-def _offered(passage: Passage, level: str) -> dict[str, Candidate]:
-    """The source first."""
-    ranked = [each for each in passage.candidates if level in each.ranks]
-    is_checked = passage.winner(level).risk is not None
-    others = [each for each in ranked if passage.wants_choices and (each.risk is not None or not is_checked)]
-    return {each.text: each for each in (ranked[0], passage.winner(level), *others)}
-
-
-def _outcome(passage: Passage, winner: Candidate | None) -> Outcome:
-    if not winner:
-        return Outcome(passage.source, None, "source", "dropped")
-    status = status_of([passage], winner.origin != "source")
-    return Outcome(
-        passage.source, winner.text, winner.origin, status, winner.author, risk_of([winner]), winner.findings
-    )
+def _worded(offer: Offer, text: str) -> Candidate:
+    return next(each for each in offer if each.text == text)
 
 
 def _salience(sentences: Sequence[str], category: str | None, settings: Settings) -> list[float]:
@@ -81,18 +98,45 @@ def _salience(sentences: Sequence[str], category: str | None, settings: Settings
     return [1 / (1 + math.exp(-2 * s)) for s in load_salience(settings.models.salience).scores(features, category)]
 
 
-def _in_parts(items: Sequence[Item], settings: Settings) -> Iterator[str | None]:
-    budget, orphan = settings.documents.max_words, False
-    left = sum(count(item.source).words + item.marker_words for item in items)
-    for part in (items[start : start + PART] for start in range(0, len(items), PART)):
-        size = sum(count(item.source).words + item.marker_words for item in part)
-        share = None if budget is None else budget * size // left if size < left else budget
-        picked = edit(part, share, orphan, settings)
-        yield from picked
-        for item, wording in zip(part, picked, strict=True):
-            orphan = not wording if item.is_prose else orphan
-        if budget is not None:
-            kept = [(item, wording) for item, wording in zip(part, picked, strict=True) if wording]
-            markers = {item.block: item.marker_words for item, _ in kept}
-            budget -= sum(item.counts[wording].words for item, wording in kept) + sum(markers.values())
-        left -= size
+def _outcome(piece: Piece, passage: Passage, winner: Candidate | None, written: str | None, offer: Offer) -> Outcome:
+    placed = Outcome(
+        piece.text, written, "source", "", None, None, (), piece.kind, piece.heading, piece.block, piece.line
+    )
+    if not winner:
+        return replace(placed, status="dropped" if offer else "approved")
+    if passage.is_decided or written == piece.text:
+        is_held_back = not passage.is_decided and offer[1].origin != "source"
+        status = "not_needed" if is_held_back else status_of([passage], is_changed=False)
+    else:
+        status = "simplified"
+    told = {"origin": winner.origin, "author": winner.author, "risk": risk_of([winner]), "findings": winner.findings}
+    return replace(placed, status=status, **told)  # type: ignore[arg-type]
+
+
+def _unwritten(outcome: Outcome) -> Outcome:
+    finding = Finding("context", "source", 0, len(outcome.source), UNWRITABLE)
+    return replace(outcome, status="unwritable", findings=(finding,))
+
+
+def _prose(outcomes: Sequence[Outcome]) -> list[str]:
+    return [each.simplification for each in outcomes if each.simplification and each.kind in PROSE]
+
+
+def _result(
+    pieces: Sequence[Piece], outcomes: Sequence[Outcome], winners: Sequence[Candidate], output: str, level: str
+) -> Result:
+    is_changed = any(each.simplification != each.source for each in outcomes)
+    return Result(
+        simplicity=level,
+        simplification=output,
+        origin=origin_of({winner.origin for winner in winners}),
+        changed=is_changed,
+        status="unchanged" if not is_changed else "simplified" if winners else "nothing_fits",
+        score=round(fmean([winner.scores.get(level, 0) for winner in winners] or [0]), 6),
+        words_before=words_in(pieces, [piece.text for piece in pieces]),
+        words_after=words_in(pieces, [each.simplification for each in outcomes]),
+        grade_before=round(grade_of(piece.text for piece in pieces if piece.kind in PROSE), 2),
+        grade_after=round(grade_of(_prose(outcomes)), 2),
+        author=author_of(winners),
+        risk=risk_of(winners),
+    )

@@ -34,13 +34,8 @@ def checkpointed(rows: DataFrame) -> DataFrame:
     return rows.localCheckpoint()
 
 
-def read_table(
-    spark: SparkSession, spec: InputSpec, expected: Expected, whole_files: bool = False, hold: Hold = checkpointed
-) -> DataFrame:
-    """The input's rows but for the empty ones. One that cannot be read has a PROBLEM, and its text in UNREAD.
-
-    With `whole_files`, a text file is one row, whose id is its path inside the input.
-    """
+def read_table(spark: SparkSession, spec: InputSpec, expected: Expected, hold: Hold = checkpointed) -> DataFrame:
+    """The input's rows but for the empty ones. One that cannot be read has a PROBLEM, and its text in UNREAD."""
     if not isinstance(spec.path, str | os.PathLike):
         return _structured(spec.path, F.lit("DataFrame"), expected)
     path = os.fspath(spec.path)
@@ -55,24 +50,12 @@ def read_table(
         raise InputError(f"no file, folder or table at {path}; check the path") from None
     files = files.where(~F.col("path").rlike(r"/~\$[^/]*$"))  # Excel's lock on an open workbook
     files = files.withColumn("format", F.lit(spec.format) if spec.format else _format_by_ending())
-    if whole_files and not (texts := files.where("format = 'text'")).isEmpty():
-        files = texts.withColumn("format", F.lit("document"))  # and pictures and the like are passed over
     formats = _formats(files, path)
     if formats == {"parquet"}:
         return _structured(read_parquet(spark, as_glob(path), files), F.input_file_name(), expected)
     if formats == {"jsonl"}:
         return _json_lines(spark, as_glob(path), spec.encoding, expected)
-    rows = _saved_by_people(files, spec.encoding, expected, hold)
-    return rows.withColumn("id", _path_inside(path)) if formats == {"document"} else rows
-
-
-def _path_inside(path: str) -> Column:
-    """Each file's path below the input folder, or below the last folder before a glob; a lone file's name."""
-    root = re.sub(r"^\w+:/*", "", located(path)).lstrip("/")
-    root = root if os.path.exists(path) else re.sub(r"/[^/]*[*?\[{].*", "", root)
-    file = F.regexp_replace(FILE, r"^\w+:/*", "")
-    inside = F.substring(file, len(root) + 2, 2**30)
-    return F.when(file.startswith(f"{root}/"), inside).otherwise(F.substring_index(file, "/", -1))
+    return _saved_by_people(files, spec.encoding, expected, hold)
 
 
 def located(path: str) -> str:

@@ -12,13 +12,14 @@ from plainfuse.files.input_spec import InputSpec, plain_name
 from plainfuse.pipeline.limits import past_limits
 from plainfuse.settings import Limits
 from plainfuse.spark.io.columns import as_text, attributed, expecting, identifier, optional, source_of, trimmed
-from plainfuse.spark.io.readers import FILE, LINE, PROBLEM, UNREAD, Hold, checkpointed, own_columns, read_table
+from plainfuse.spark.io.documents import OF_A_FILE, REASON, read_files
+from plainfuse.spark.io.readers import FILE, LINE, PROBLEM, UNREAD, Hold, checkpointed, own_columns, read_table, require
 from plainfuse.spark.tables.kinds import KINDS, Kind
 
 
 @dataclass(frozen=True)
 class Texts:
-    accepted: DataFrame  # id, source, rewrites, category, kept (a struct), place, rows (how many it stands for)
+    accepted: DataFrame  # id, source, rewrites, category, OF_A_FILE, kept (a struct), place, rows (that it stands for)
     rejected: DataFrame  # place, row, id, reason, detail
 
 
@@ -34,7 +35,9 @@ def read_texts(
     if clash := [name for name in keep if name in kind.results.columns]:
         raise InputError(f"--keep {clash[0]} would hide a column of the results; rename it in the input")
     expected = expecting(spec, [kind.text_column, *(["text"] if kind.is_checks else [])], kind.optional_columns)
-    table = read_table(spark, spec, expected, kind.is_documents, hold)
+    files = read_files(spark, spec) if kind.is_documents else None
+    table = read_table(spark, spec, expected, hold) if files is None else files
+    require(own_columns(table), expected)
     source = as_text(table, spec.names(kind.text_column)[0])
     as_read = F.to_json(F.struct(*own_columns(table)))
     given, checked = source_of(table, spec, kind.text_column), F.lit(None).cast("string")
@@ -42,7 +45,11 @@ def read_texts(
         checked = F.coalesce(as_text(table, spec.names("text")[0]), F.lit(""))
         given = F.concat(given, F.lit("\n"), checked)
     rows = table.select(
-        identifier(table, spec, given).alias("id"),
+        (identifier(table, spec, given) if files is None else F.col("id")).alias("id"),
+        *(
+            (F.lit(None).cast(kind) if files is None else F.col(f"_{name}")).alias(name)
+            for name, kind in OF_A_FILE.items()
+        ),
         checked.alias("checked"),
         source.alias("source"),
         attributed(table, spec, *(["rewrite"] if "rewrite" in kind.optional_columns else [])).alias("rewrites"),
@@ -51,6 +58,7 @@ def read_texts(
         F.concat_ws(":", FILE, LINE).alias("place"),
         F.coalesce(F.col(UNREAD), as_read).alias("row"),
         F.col(PROBLEM).alias("problem"),
+        (F.lit("malformed_row") if files is None else F.col(REASON)).alias("kind_of_problem"),
     )
     judged = hold(_with_reasons(rows, limits, kind.is_documents))
     accepted = (
@@ -61,6 +69,7 @@ def read_texts(
             F.array_sort(F.array_distinct(F.flatten(F.collect_list("rewrites")))).alias("rewrites"),
             F.min("category").alias("category"),
             F.min("checked").alias("checked"),
+            *(F.min(name).alias(name) for name in OF_A_FILE),
             F.min_by("kept", F.to_json("kept")).alias("kept"),
             F.min("place").alias("place"),
             F.count("*").alias("rows"),
@@ -82,8 +91,8 @@ def _with_reasons(rows: DataFrame, limits: Limits, documents: bool) -> DataFrame
         }
     )
     reason = (
-        F.when(F.col("problem").isNotNull(), _reason("malformed_row", F.col("problem")))
-        .when(source.isNull(), _reason("no_source", F.lit("the source is empty")))
+        F.when(F.col("problem").isNotNull(), _reason(F.col("kind_of_problem"), F.col("problem")))
+        .when(source.isNull() & F.col("file_bytes").isNull(), _reason("no_source", F.lit("the source is empty")))
         .when(F.col("conflict"), _reason("id_conflict", F.lit("this id is used for different sources")))
     )
     rows = rows.withColumn("reason", reason)
@@ -103,5 +112,5 @@ def _with_reasons(rows: DataFrame, limits: Limits, documents: bool) -> DataFrame
     return rows.withColumn("reason", F.coalesce("reason", F.when(F.col("length.reason").isNotNull(), F.col("length"))))
 
 
-def _reason(code: str, detail: Column) -> Column:
+def _reason(code: str | Column, detail: Column) -> Column:
     return F.struct(F.lit(code).alias("reason"), detail.alias("detail"))

@@ -21,6 +21,7 @@ from plainfuse.spark.jobs.estimate import estimated_requests, estimated_seconds
 from plainfuse.spark.jobs.pending import Chunk, Pending, chunks, pending_texts
 from plainfuse.spark.jobs.progress import showing_progress
 from plainfuse.spark.jobs.publish import clear_staging, publish, publish_rejects, recover, stage
+from plainfuse.spark.jobs.reuse import Reuse
 from plainfuse.spark.jobs.scope import Scope
 from plainfuse.spark.jobs.serving import Serving
 from plainfuse.spark.jobs.steps import computed
@@ -69,7 +70,7 @@ def simplify_job(
                 _work_through(pending, store, kind, settings, scope, run, deadline, check, serving)
             if serving:
                 serving.finish()
-            _require_enough_results(run, store, settings)
+            _require_enough_results(run, texts, store, settings)
     return vars(run)
 
 
@@ -147,7 +148,7 @@ def _work_through(
             break
         check()
         with run.timing("compute"), showing_progress(store.spark):
-            staged = stage(store, kind, _with_work(chunk, kind, settings, run, deadline, serving))
+            staged = stage(store, kind, _with_work(chunk, store, kind, settings, run, deadline, serving))
         with run.timing("publish"):
             check()
             can_go_on = not serving or serving.settle(staged)
@@ -162,10 +163,12 @@ def _work_through(
 
 
 def _with_work(
-    chunk: Chunk, kind: Kind, settings: Settings, run: Run, deadline: float, serving: Serving | None
+    chunk: Chunk, store: Store, kind: Kind, settings: Settings, run: Run, deadline: float, serving: Serving | None
 ) -> DataFrame:
     """The chunk's rows that were reached by the deadline. Texts with the same content are computed once."""
-    work = computed(chunk.rows.dropDuplicates(["result_key"]), chunk.characters, settings, kind, deadline, serving)
+    reuse = Reuse(store, settings, run.signature) if kind.is_documents else None
+    distinct = chunk.rows.dropDuplicates(["result_key"])
+    work = computed(distinct, chunk.characters, settings, kind, deadline, serving, reuse)
     middle = min(settings.levels, key=lambda level: abs(float(level) - 0.5))
     return chunk.rows.join(work.hint("shuffle_hash"), "result_key", "inner").withColumns(
         {
@@ -179,11 +182,12 @@ def _with_work(
     )
 
 
-def _require_enough_results(run: Run, store: Store, settings: Settings) -> None:
+def _require_enough_results(run: Run, texts: Texts, store: Store, settings: Settings) -> None:
     rows, reasons = run.rows_read + run.rows_left, f"see {store.path('rejects')} for the reasons"
     if run.rows_rejected == rows:
         raise InputError(f"nothing in the input was usable; {reasons if rows else 'it has no rows'}")
-    if run.rows_rejected >= _FEW_REJECTS and run.rows_rejected > settings.tables.reject_share * rows:
-        raise InputError(
-            f"{run.rows_rejected:,} of {rows:,} rows were rejected, which is above tables.reject_share; {reasons}"
-        )
+    # A site's folder may hold more pictures than pages.
+    others = texts.rejected.where("reason = 'other_format'").count() if run.rows_rejected >= _FEW_REJECTS else 0
+    rejected, rows = run.rows_rejected - others, rows - others
+    if rejected >= _FEW_REJECTS and rejected > settings.tables.reject_share * rows:
+        raise InputError(f"{rejected:,} of {rows:,} rows were rejected, which is above tables.reject_share; {reasons}")

@@ -9,6 +9,7 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
+from plainfuse.spark.io.documents import OF_A_FILE
 from plainfuse.spark.io.texts import Texts
 from plainfuse.spark.jobs.steps import work_schema
 from plainfuse.spark.tables.kinds import Kind
@@ -49,9 +50,9 @@ def publish(store: Store, kind: Kind, staged: DataFrame, is_unseen: bool) -> Non
     results = _results(done, kind)
     if CANDIDATES in kind.other_tables:
         if is_unseen:
-            store.append(CANDIDATES, _candidates(done))
+            store.append(CANDIDATES, _candidates(done, kind))
         else:
-            _replace_candidates(store, done, results)
+            _replace_candidates(store, kind, done, results)
     _publish_failures(store, kind, staged)
     if is_unseen:
         store.append(kind.results, results)
@@ -91,12 +92,15 @@ def _results(done: DataFrame, kind: Kind) -> DataFrame:
         columns = [F.col("source"), F.col("checked").alias("text"), *found, passed]
     if kind.is_documents:
         dropped = F.filter("work.sentences", lambda sentence: sentence["status"] == "dropped")["source"]
-        columns += [*map(F.col, ("category", "work.grade_reached", "work.sentences")), dropped.alias("dropped")]
+        of_the_work = ("work.grade_reached", "work.above_grade", "work.sentences")
+        of_the_file = (name for name in OF_A_FILE if name in done.columns)  # an earlier release staged none
+        columns += [*map(F.col, ("category", *of_the_work, *of_the_file)), dropped.alias("dropped")]
     return done.select("id", "result_key", "run_id", "processed_at", "kept.*", *columns).drop("_")
 
 
-def _candidates(done: DataFrame) -> DataFrame:
+def _candidates(done: DataFrame, kind: Kind) -> DataFrame:
     passages = done.select("id", "result_key", "run_id", "most", "level", F.posexplode("work.passages"))
+    passages = passages.where("col.key is not null") if kind.is_documents else passages
     rows = passages.select("*", F.inline("col.candidates")).withColumnRenamed("pos", "sentence")
     order = Window.partitionBy("id", "sentence").orderBy(
         F.try_element_at("ranks", "level").asc_nulls_last(), F.col("stopped").isNotNull(), "text"
@@ -106,19 +110,21 @@ def _candidates(done: DataFrame) -> DataFrame:
             "text_hash": F.substring(F.sha2(F.concat_ws(":", "sentence", "text"), 256), 1, 32),
             "stopped_by": F.col("stopped.kind"),
             "stopped_because": F.col("stopped.reason"),
+            "passage_key": F.col("col.key"),
             "place": F.row_number().over(order),
         }
     )
     return rows.where("most is null or place <= most").select(*CANDIDATES.columns)
 
 
-def _replace_candidates(store: Store, done: DataFrame, results: DataFrame) -> None:
+def _replace_candidates(store: Store, kind: Kind, done: DataFrame, results: DataFrame) -> None:
     """Replace each text's candidates, but for those behind dial levels that this run leaves as they are."""
-    new = _candidates(done)
+    new = _candidates(done, kind)
     others = store.read(SIMPLIFICATIONS).join(results, list(SIMPLIFICATIONS.key), "left_anti")
     still_used = others.select("id", "result_key").join(done, ["id", "result_key"], "left_anti")
     obsolete = (
         store.read(CANDIDATES)
+        .where(F.col("passage_key").isNotNull() == kind.is_documents)  # a row and a document may have one id
         .select(*CANDIDATES.key)
         .join(done, "id", "left_semi")
         .join(still_used, ["id", "result_key"], "left_anti")

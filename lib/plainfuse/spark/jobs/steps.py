@@ -12,6 +12,7 @@ from pyspark.sql import functions as F
 
 from plainfuse.backends.chat.exchange import subject
 from plainfuse.pipeline.cut import cut
+from plainfuse.pipeline.documents.opening import Unreadable
 from plainfuse.pipeline.failures import described
 from plainfuse.pipeline.flow import BATCH, STEPS
 from plainfuse.pipeline.join import join
@@ -20,6 +21,7 @@ from plainfuse.pipeline.shortlist import shortlist
 from plainfuse.settings import Settings
 from plainfuse.spark.io.mapping import flat_mapped
 from plainfuse.spark.jobs.pending import CONTENT
+from plainfuse.spark.jobs.reuse import Reuse, keyed
 from plainfuse.spark.jobs.serving import ANSWER, Serving
 from plainfuse.spark.jobs.stage import PASSAGE, Stage
 from plainfuse.spark.tables.kinds import Kind
@@ -38,6 +40,7 @@ def computed(
     kind: Kind,
     deadline: float = math.inf,
     serving: Serving | None = None,
+    reuse: Reuse | None = None,
 ) -> DataFrame:
     """From `result_key` and the CONTENT, of `size` characters, to `result_key` and `work`.
 
@@ -50,7 +53,7 @@ def computed(
         slots = task_slots(texts.sparkSession)
         tasks = min(settings.tables.partitions or slots, slots, settings.llm.concurrency)
     rows = texts.select("result_key", as_json(kind).alias("text"))
-    passages = dealt(rows, tasks, settings, serving.known() if serving else None)
+    passages = dealt(rows, tasks, settings, serving.known() if serving else None, reuse)
     # Spark hands its Python workers out in turn. So with no GPU the three steps share a function, or three times as
     # many workers would each come to load every model. With one, a shuffle ends a stage, and so its hold on the GPU.
     stages = [[step] for step in STEPS] if gpu else [list(STEPS)]
@@ -72,11 +75,16 @@ def task_slots(spark: SparkSession) -> int:
     return spark.range(100_000).select(F.spark_partition_id()).distinct().count()
 
 
-def dealt(rows: DataFrame, tasks: int, settings: Settings, known: DataFrame | None = None) -> DataFrame:
+def dealt(
+    rows: DataFrame, tasks: int, settings: Settings, known: DataFrame | None = None, reuse: Reuse | None = None
+) -> DataFrame:
     """Each distinct passage once, with its `uses`. They are in the texts' order, so texts are finished one by one."""
+
+    salt = reuse and reuse.salt
 
     def passages(key: str, text: str) -> list[tuple]:
         found = _cut(_TEXT.validate_json(text), settings)
+        found = [keyed(each, salt) for each in found] if salt else found
         return [
             (key, at, len(found), subject(each.source), PASSAGE.dump_json(each).decode())
             for at, each in enumerate(found)
@@ -86,6 +94,7 @@ def dealt(rows: DataFrame, tasks: int, settings: Settings, known: DataFrame | No
     uses = F.array_sort(F.collect_list(F.struct("result_key", "number", "total")))
     distinct = found.groupBy("about", "passage").agg(uses.alias("uses")).withColumn("first", F.col("uses")[0])
     distinct = distinct.join(known, "about", "left") if known else distinct.withColumn("answers", F.lit("[]"))
+    distinct = reuse.restored(distinct) if reuse else distinct
     spread = distinct.repartitionByRange(tasks, "first").sortWithinPartitions("first")
     return spread.select(F.to_json("uses").alias("uses"), "passage", "answers")
 
@@ -93,6 +102,8 @@ def dealt(rows: DataFrame, tasks: int, settings: Settings, known: DataFrame | No
 def _cut(text: Text, settings: Settings) -> list[Passage]:
     try:
         return cut(text, settings) or [Passage((whole("", "source"),), skipped="fixed")]
+    except Unreadable as error:
+        return [Passage((whole("", "source"),), error=str(error))]
     except Exception as error:
         return [Passage((whole("", "source"),), error=described("cut", error))]
 
@@ -151,10 +162,10 @@ def work_schema() -> str:
     result = ", ".join(f"{field.name}: {SIMPLIFICATIONS.columns[field.name][0]}" for field in fields(Result))
     stored = (field.name for field in fields(Candidate) if field.name in CANDIDATES.columns)
     candidate = ", ".join(f"{name}: {CANDIDATES.columns[name][0]}" for name in stored)
-    passage = f"candidates: array<struct<{candidate}, stopped: {FINDING}>>"
+    passage = f"candidates: array<struct<{candidate}, stopped: {FINDING}>>, key: string, is_reused: boolean"
     return (
         f"struct<results: array<struct<{result}>>, passages: array<struct<{passage}>>, "
-        f"sentences: {DOCUMENTS.columns['sentences'][0]}, grade_reached: boolean, "
+        f"sentences: {DOCUMENTS.columns['sentences'][0]}, grade_reached: boolean, above_grade: array<string>, "
         f"wanted: array<struct<key: string, body: string>>, answers: array<struct<{ANSWER}>>, outage: string, "
         "seconds: map<string, double>, error: string>"
     )

@@ -6,7 +6,7 @@ from pyspark.sql import functions as F
 from plainfuse.ranking.pairs import SCALES
 from plainfuse.settings import Settings
 from plainfuse.spark.io.columns import derived_id, trimmed
-from plainfuse.spark.tables.schemas import APPROVALS, RATINGS, REWRITES
+from plainfuse.spark.tables.schemas import APPROVALS, DECISIONS, RATINGS, REWRITES
 from plainfuse.spark.tables.store import Store
 
 
@@ -31,6 +31,31 @@ def with_answers(texts: DataFrame, store: Store, settings: Settings) -> DataFram
     if not (approvals := store.read(APPROVALS)).isEmpty():
         texts = _with_stored(texts, approvals).withColumn("approved", F.get(F.filter("stored", fitting), 0)["text"])
     return texts.drop("stored")
+
+
+def with_decisions(documents: DataFrame, passages: DataFrame, store: Store) -> DataFrame:
+    """Adds `decisions`, given each document's passages as `id` and `source`. Those are not read if there are none.
+
+    For a passage, they are those made in its document, and one with no `occurrence` that stands in for them: the
+    document's latest, or else the corpus's. Of two that came in one import, the one that keeps the source counts.
+    """
+    if (made := store.read(DECISIONS)).isEmpty():
+        return documents.withColumn("decisions", F.lit(None).cast("string"))
+    latest = F.max(F.struct("decided_at", F.col("text") == F.col("source"), "text"))["text"]
+    shared = F.struct(
+        "source", F.coalesce("here", "anywhere").alias("text"), F.lit(None).cast("string").alias("occurrence")
+    )
+    own = F.collect_list(F.struct("source", "text", "occurrence")).alias("own")
+    found = (
+        passages.distinct()
+        .join(made.where("is_shared").groupBy("source").agg(latest.alias("anywhere")), "source", "left")
+        .join(made.where("is_shared").groupBy("id", "source").agg(latest.alias("here")), ["id", "source"], "left")
+        .join(made.groupBy("id", "source").agg(own), ["id", "source"], "left")
+        .where("anywhere is not null or own is not null")
+    )
+    of_one = F.concat(F.coalesce("own", F.array()), F.filter(F.array(shared), lambda one: one["text"].isNotNull()))
+    by_document = found.groupBy("id").agg(F.array_sort(F.flatten(F.collect_list(of_one))).alias("decisions"))
+    return documents.join(by_document, "id", "left")
 
 
 def _with_stored(texts: DataFrame, answers: DataFrame) -> DataFrame:

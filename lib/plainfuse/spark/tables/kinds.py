@@ -36,5 +36,5 @@ KINDS = {
         SIMPLIFICATIONS, "source", ("id", "rewrite", "rewrites", "author"), (CANDIDATES, REWRITES, RATINGS)
     ),
     "checks": Kind(CHECKS, "source", ("id",), ()),
-    "documents": Kind(DOCUMENTS, "text", ("id", "category"), ()),
+    "documents": Kind(DOCUMENTS, "text", ("id", "category"), (CANDIDATES,)),
 }

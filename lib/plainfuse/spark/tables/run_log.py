@@ -30,6 +30,7 @@ class Run:
     rows_processed: int = 0
     rows_rejected: int = 0
     rows_left: int = 0
+    passages_reused: int = 0
     ids_removed: int = 0
     origins: dict[str, int] = field(default_factory=dict)
     stopped: dict[str, int] = field(default_factory=dict)
@@ -53,9 +54,10 @@ class Run:
             return F.struct(F.lit(kind).alias("kind"), name.alias("name"), amount.cast("double").alias("amount"))
 
         candidates = F.flatten(F.col("work.passages.candidates"))
+        reused = F.filter("work.passages", lambda passage: passage["is_reused"])
         outcome = F.when(F.col("work.error").isNull(), "processed").otherwise("rejected")
         found = F.concat(
-            F.array(facts("rows", outcome, F.col("rows"))),
+            F.array(facts("rows", outcome, F.col("rows")), facts("reused", F.lit(""), F.size(reused))),
             F.transform("work.results", lambda result: facts("origins", result["origin"], F.lit(1))),
             F.transform(candidates, lambda candidate: facts("stopped", candidate["stopped"]["kind"], F.lit(1))),
             F.transform(
@@ -69,6 +71,8 @@ class Run:
                 setattr(self, f"rows_{name}", getattr(self, f"rows_{name}") + int(amount))
                 self.rows_read += int(amount)
                 self.rows_left -= int(amount)
+            elif kind == "reused":
+                self.passages_reused += int(amount)
             else:
                 tally = getattr(self, kind)
                 tally[name] = tally.get(name, 0) + (amount if kind == "seconds" else int(amount))

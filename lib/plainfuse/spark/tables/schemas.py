@@ -65,17 +65,21 @@ DOCUMENTS = Table(
     ("id",),
     {
         "id": ("string", "The input's id; a file's path inside the input folder; or else sha2(text, 256)"),
-        "text": ("string", "The document as read"),
+        "text": ("string", "The document as read; for Word, its prose"),
         "category": ("string", "Its category, if the input gives one"),
         **{name: column for name, column in SIMPLIFICATIONS.columns.items() if name not in ("id", "source")},
         "status": ("string", "simplified, unchanged, or nothing_fits if --max-words left nothing"),
         "grade_reached": ("boolean", "Whether grade_after is at or under --grade; null without it"),
         "sentences": (
             "array<struct<source:string,simplification:string,origin:string,status:string,"
-            f"author:string,risk:double,findings:array<{FINDING}>>>",
-            "What became of each sentence, heading and block, in order; also dropped, quotation, fixed or too_long",
+            f"author:string,risk:double,findings:array<{FINDING}>,kind:string,heading:string,block:int,line:int>>",
+            "What became of each passage, in order; docs/documents.md lists the statuses",
         ),
         "dropped": ("array<string>", "Those that --max-words left out"),
+        "above_grade": ("array<string>", "The passages that keep it from --grade, the weightiest first"),
+        "file_format": ("string", "markdown, text, html or word; null if it came in a table"),
+        "file_encoding": ("string", "Of a text file, so that `export` writes the same bytes"),
+        "file_bytes": ("binary", "A Word file as it was read"),
     },
 )
 
@@ -87,7 +91,7 @@ CANDIDATES = Table(
         **_ID,
         **_RESULT_KEY,
         "text_hash": ("string", "Hash of the sentence's number and the text"),
-        "sentence": ("int", "Which sentence of the source it stands for, from 0; a text with rewrites counts as one"),
+        "sentence": ("int", "Which sentence or passage it stands for, from 0; a text with rewrites counts as one"),
         "text": ("string", "The candidate"),
         "origin": ("string", "Who proposed it"),
         "author": (
@@ -101,6 +105,7 @@ CANDIDATES = Table(
         **_FINDINGS,
         "stopped_by": ("string", "The kind of finding that stopped it, or null"),
         "stopped_because": ("string", "That finding's reason"),
+        "passage_key": ("string", "For a document: hash of the passage, its context and the run's signature"),
         **_RUN,
     },
 )
@@ -146,7 +151,11 @@ REJECTS = Table(
         "row_hash": ("string", "Hash of the row"),
         "row": ("string", "The row as read, in JSON"),
         "id": ("string", "Its id, if it has one"),
-        "reason": ("string", "malformed_row, no_source, id_conflict, sentence_too_long, text_too_long or error"),
+        "reason": (
+            "string",
+            "malformed_row, no_source, id_conflict, sentence_too_long, text_too_long or error; "
+            "for a document, also other_format or unreadable_file",
+        ),
         "detail": ("string", "The reason in words"),
         "input": ("string", "The input that the run was given"),
         **_RUN,
@@ -171,6 +180,7 @@ RUNS = Table(
         "rows_processed": ("bigint", "Rows whose result this run stored"),
         "rows_rejected": ("bigint", "Rows that went to rejects"),
         "rows_left": ("bigint", "Rows left for the next run, by --limit, --max-minutes or a failure"),
+        "passages_reused": ("bigint", "Passages of documents that were taken from `candidates`, and not computed"),
         "ids_removed": ("bigint", "Ids that --remove-missing deleted"),
         "origins": ("map<string,bigint>", "Results that this run stored, by origin"),
         "stopped": ("map<string,bigint>", "Candidates that were stopped, by guard"),
@@ -224,6 +234,22 @@ APPROVALS = Table(
     },
 )
 
+DECISIONS = Table(
+    "decisions",
+    "What editors decided for passages of documents; it holds wherever the passage recurs",
+    ("id", "source", "occurrence"),
+    {
+        "id": ("string", "The document in which it was decided; there it wins over any other decision"),
+        "source": ("string", "The passage"),
+        "occurrence": ("string", "Which of that document's equal passages it is, as in `1 of 2`"),
+        "text": ("string", "The wording that was approved; the source if it was to stay; empty if it was deleted"),
+        "offered": ("string", "The wording that the editor was shown"),
+        "is_shared": ("boolean", "Whether it holds elsewhere; not so for a deletion, or an edit beside one"),
+        "approver": ("string", "crowd-import's --author, or the file's name"),
+        "decided_at": ("timestamp", "When it was imported; in other documents, the latest decision holds"),
+    },
+)
+
 RATERS = Table(
     "raters",
     "How each rater compares with the others",
@@ -249,6 +275,7 @@ TASKS = Table(
         "text": ("string", "The candidate to rate, or the suggestion to review"),
         "origin": ("string", "The candidate's origin"),
         "rewrites": ("array<string>", "The rewrites that the candidate was made from"),
+        "occurrence": ("string", "For a passage of a document, as in `decisions`"),
     },
 )
 
@@ -263,6 +290,7 @@ TABLES = (
     REWRITES,
     RATINGS,
     APPROVALS,
+    DECISIONS,
     RATERS,
     TASKS,
 )
