@@ -125,7 +125,7 @@ def t5(tokens: np.ndarray) -> Iterator[Timed]:
     def write() -> list:
         return writer.greedy(sources, [(OPEN,) * 3] * CONTROLS)
 
-    written = sum(len(row) for rows in write() for row in rows)
+    written = sum(len(draft.tokens) - 1 for drafts in write() for draft in drafts)
     yield "flan-t5-base, writing", write, written, dense_weights(weights, "decoder.block")
 
 

@@ -37,6 +37,12 @@ def taught(labelled: Sequence[Labelled]) -> list[Labelled]:
     return [each for each in dict.fromkeys(labelled) if not is_held_out(each.source)]
 
 
+def own_candidates(data: Path) -> list[Labelled]:
+    """The pipeline's, as they were read; and some bold rewrites, so that it does not forget them."""
+    bold = random.Random(0).sample(rewrites(data, "rewrites/free-*.jsonl"), 350)
+    return [*(each.labelled for each in readings(data, "readings/pipeline-*.jsonl")), *taught(list(twins(bold, 4)))]
+
+
 def trained(file: Path, labelled: Sequence[Labelled], start: Path | None) -> Path:
     if not file.exists():
         with resumable(file, labelled) as progress:
@@ -62,3 +68,4 @@ if __name__ == "__main__":
         each.labelled for name in ("people", "small-writer") for each in readings(args.data, f"readings/{name}.jsonl")
     ]
     second = trained(args.folder / "second.npz", taught([*twins(varied, 2), *read]), first)
+    trained(args.folder / "third.npz", own_candidates(args.data), second)

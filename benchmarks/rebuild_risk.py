@@ -22,6 +22,8 @@ from plainfuse.settings import Settings
 from plainfuse.text.parser import parse
 
 _PLANTED = {"twins": 0.5}
+_UNVOUCHED = 1.0  # the least weight of a finding in `fast`, where no model can overrule it
+Judged = list[tuple[Labelled, Verdict]]
 WORDS = ("changed_words", "lost_words", "new_words", "seconded_words", "net_loss", "moves", "splits")
 
 
@@ -35,28 +37,33 @@ def plainer(data: Path) -> dict[str, str]:
     return plainer_words(pair for some in parses for pair in zip(some[::2], some[1::2], strict=True))
 
 
-def unseen(data: Path) -> dict[str, list[Labelled]]:
+def unseen(data: Path, checker: str) -> dict[str, Judged]:
+    """Each set's texts, with what the checks say of them."""
     varied = [each for name in ("free", "general") for each in rewrites(data, f"rewrites/{name}-*.jsonl")]
-    return {
+    sets = {
         "validation": [each.twin(each.edits) for each in rewrites(data, "held-out/valid.jsonl")],
-        "twins": list(twins([each for each in varied if is_held_out(each.source)][::2], 3)),
-        "readings": list(dict.fromkeys(each.labelled for each in readings(data) if is_held_out(each.labelled.source))),
+        "twins": list(twins([each for each in varied if is_held_out(each.source)][::4], 3)),
+        "people": [e.labelled for e in readings(data, "readings/people.jsonl") if is_held_out(e.labelled.source)],
     }
+    settings, own = Settings(models={"checker": checker}), readings(data, "held-out/pipeline-*.jsonl")
+    judged = {name: list(zip(some, found(some, settings), strict=True)) for name, some in sets.items()}
+    said = zip(own, found([each.labelled for each in own], settings), strict=True)
+    return judged | {"pipeline": [(each.labelled, verdict + Verdict(evidence=each.told)) for each, verdict in said]}
 
 
-def weights(sets: dict[str, list[tuple[Labelled, Verdict]]], with_checker: bool) -> dict[str, float]:
+def weights(sets: dict[str, Judged], with_checker: bool) -> dict[str, float]:
     """Planted faults are half of their sets. Each counts for less, so that about a third of all is faulty."""
     rows = [(name, each, v) for name, some in sets.items() for each, v in some if CERTAIN.isdisjoint(v.evidence)]
+    rows = [row for row in rows if with_checker or not row[2].evidence.get("has_doubt")]
     counts = [_PLANTED.get(name, 1) if each.fault != "ok" else 1 for name, each, _ in rows]
     kinds = sorted({finding.kind for _, _, verdict in rows for finding in verdict.findings} - set(FAULTS))
     prior = {"always": 0.0} | dict.fromkeys(kinds, 0.5) | dict.fromkeys(WORDS, 0.0)
-    prior |= {"checker": 1.0, "doubt": 0.0, "has_doubt": 0.0} if with_checker else {}
-    return fitted(
-        [verdict.evidence for *_, verdict in rows], [each.fault != "ok" for _, each, _ in rows], prior, counts
-    )
+    prior |= {"checker": 1.0, "doubt": 0.0, "has_doubt": 0.0, "surprise": 0.0} if with_checker else {}
+    evidence, faulty = [verdict.evidence for *_, verdict in rows], [each.fault != "ok" for _, each, _ in rows]
+    return fitted(evidence, faulty, prior, counts, None if with_checker else dict.fromkeys(kinds, _UNVOUCHED))
 
 
-def ship(checker: str, words: dict[str, str], sets: dict[str, list[tuple[Labelled, Verdict]]]) -> None:
+def ship(checker: str, words: dict[str, str], sets: dict[str, Judged]) -> None:
     stored = load_checker(checker)
     (SHIPPED / "checker.npz").write_bytes(
         replace(stored, config=stored.config | {"risk": weights(sets, True)}).to_bytes()
@@ -69,7 +76,4 @@ if __name__ == "__main__":
     vouched = plainer(folder)
     (SHIPPED / "vouchers.json.gz").write_bytes(Vouchers(vouched, {"always": 0.0}).to_bytes())
     load_vouchers.cache_clear()
-    best = Settings(models={"checker": file})
-    ship(
-        file, vouched, {name: list(zip(some, found(some, best), strict=True)) for name, some in unseen(folder).items()}
-    )
+    ship(file, vouched, unseen(folder, file))

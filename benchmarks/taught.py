@@ -99,6 +99,7 @@ class Reading:
     author: str
     labelled: Labelled
     gain: int
+    told: dict[str, float]  # evidence from its proposer and its rivals
 
 
 def readings(data: Path, pattern: str = "readings/*.jsonl") -> list[Reading]:
@@ -107,9 +108,6 @@ def readings(data: Path, pattern: str = "readings/*.jsonl") -> list[Reading]:
         places = (("text", row.get("text_at")), ("source", row.get("source_at")))
         marks = tuple(Mark(row["fault"], side, *place) for side, place in places if place)
         text = row.get("text") or sources(data)[row["text_id"]]
-        found.append(
-            Reading(
-                row["id"], row["author"], Labelled(sources(data)[row["id"]], text, row["fault"], marks), row["gain"]
-            )
-        )
+        labelled = Labelled(sources(data)[row["id"]], text, row["fault"], marks)
+        found.append(Reading(row["id"], row["author"], labelled, row["gain"], row.get("told", {})))
     return found

@@ -15,7 +15,7 @@ from plainfuse.spark.tables.schemas import TABLES
 
 def surface():
     yield from (f"python {name}" for name in plainfuse.__all__)
-    for function in (plainfuse.simplify, plainfuse.run, plainfuse.check):
+    for function in (plainfuse.simplify, plainfuse.run, plainfuse.check, plainfuse.transform, plainfuse.register):
         for at, (name, parameter) in enumerate(inspect.signature(function).parameters.items()):
             place = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else at
             yield f"python {function.__name__} {name} {place}{' required' * (parameter.default is parameter.empty)}"

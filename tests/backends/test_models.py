@@ -35,7 +35,7 @@ def test_entailment_is_the_references():
 
 
 def test_t5s_logits_are_the_references():
-    checkpoint = load_checkpoint(Models().rewriter_base, "t5")
+    checkpoint = load_checkpoint("google/flan-t5-small", "t5")
     network = T5(checkpoint.config, checkpoint.weights, {"controls": np.zeros((1, 512), np.float32)})
     texts = ["Translate to German: " + "The house is small. " * 6, "Das Haus ist klein. " * 5]
     source, target = (padded([checkpoint.tokenizer.encode(text.strip()).ids]) for text in texts)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from plainfuse import Settings
 from plainfuse.checks.case import Case
-from plainfuse.checks.protocol import findings
+from plainfuse.checks.protocol import verdicts
 from plainfuse.checks.rules import rule_findings
 from plainfuse.checks.rules.junk import junk
 from plainfuse.text.parser import parse
@@ -18,6 +18,10 @@ from plainfuse.text.quantities import quantities
 CASES = (Path(__file__).parents[1] / "data/guard_cases.txt").read_text(encoding="utf-8")
 
 
+def findings(source, text):
+    return verdicts([(source, text)], Settings(profile="fast"))[0].findings
+
+
 def codes(source, text, **settings):
     return [reason.kind for reason in rule_findings(Case(*parse([source, text]), Settings(**settings)))]
 
@@ -25,7 +29,7 @@ def codes(source, text, **settings):
 @pytest.mark.parametrize(
     ("code", "source", "faulty", "true"), [line.split(" | ") for line in CASES.strip().splitlines()]
 )
-def test_the_fault_is_stopped_and_the_true_rewrite_is_not(code, source, faulty, true):
+def test_the_fault_is_found_and_the_true_rewrite_is_not(code, source, faulty, true):
     assert code in codes(source, faulty)
     assert codes(source, true) == []
 
@@ -68,7 +72,7 @@ WORDS = [
 
 @given(*[st.lists(st.sampled_from(WORDS), min_size=1, max_size=12).map(" ".join)] * 2)
 def test_guards_take_any_text_and_never_object_to_the_source_itself(source, text):
-    for each in findings([(source, text)], Settings())[0]:
+    for each in findings(source, text):
         assert 0 <= each.start < each.end <= len(source if each.side == "source" else text)
     assert codes(source, source) == []
 
@@ -82,6 +86,33 @@ def test_numbers_are_read_as_people_write_them():
         (1_500_000, None, None),
         (2009, None, None),
     ]
+
+
+@pytest.mark.parametrize(
+    ("written", "same", "other"),
+    [
+        ("£5m", "£5 million", "£5"),
+        ("£40k", "£40,000", "£40m"),
+        ("£1.2bn", "£1,200 million", "£1.2m"),
+        ("one thousand two hundred pounds", "£1,200", "£1,000"),
+        ("two million three hundred thousand pounds", "£2.3m", "£300,000"),
+    ],
+)
+def test_an_amount_is_its_value_however_it_is_written(written, same, other):
+    assert codes(*(f"The grant is {amount}." for amount in (written, same))) == []
+    assert "number" in codes(*(f"The grant is {amount}." for amount in (written, other)))
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("Kindly advise whether you are able to attend.", "Please let me know if you can attend."),
+        ("I am unable to authorise your payment.", "I cannot approve your payment."),
+        ("I regret that I am unable to assist with your claim.", "I am sorry, but I cannot help with your claim."),
+    ],
+)
+def test_an_ordinary_sentence_is_no_junk(source, text):
+    assert junk(*parse([source, text])) is None
 
 
 @pytest.mark.parametrize(
@@ -132,7 +163,7 @@ def test_a_fusion_does_not_call_the_same_people_both_you_and_they():
 
 def test_every_finding_comes_back_with_its_place():
     pair = {"source": "Pay £40 by 5 May if you can.", "text": "Pay £50 by by 5 May."}
-    (found,) = findings([tuple(pair.values())], Settings())
+    found = findings(*pair.values())
     placed = {(each.kind, each.side, pair[each.side][each.start : each.end]) for each in found}
     assert placed >= {
         ("number", "text", "50"),

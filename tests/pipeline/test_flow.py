@@ -75,11 +75,17 @@ def test_the_papers_similarity_filter_stops_fusions_that_stray():
     assert stopped["The doctor examined the baby before the start of the procedure."] == "dissimilar"
 
 
+def test_the_similarity_filter_takes_no_texts_and_a_text_with_no_rewrites():
+    settings = Settings(candidates="grammar,fusion", fusion={"similarity_filter": "similarity"})
+    assert plainfuse.simplify([], settings=settings) == []
+    assert "before" in plainfuse.simplify(SOURCE, settings=settings)
+
+
 def test_a_model_may_move_to_a_folder_but_another_needs_its_own_ranker():
-    folder = str(pretrained_folder(Settings().models.similarity))
-    assert signature(Settings(models={"similarity": folder})) == signature(Settings())
+    folder, ranked = str(pretrained_folder(Settings().models.similarity)), {"ranker": "ranker-best"}
+    assert signature(Settings(models=ranked | {"similarity": folder})) == signature(Settings(models=ranked))
     with pytest.raises(InputError, match="train-ranker"):
-        check_models(Settings(models={"language_model": folder}))
+        check_models(Settings(models=ranked | {"language_model": folder}))
 
 
 def test_only_the_features_that_a_ranker_names_are_computed(tmp_path):

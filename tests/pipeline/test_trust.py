@@ -8,7 +8,7 @@ import pytest
 import plainfuse
 from plainfuse import Settings
 from plainfuse.commands.cli import main
-from plainfuse.pipeline.flow import simplify_text
+from plainfuse.pipeline.flow import simplify_text, simplify_texts, with_rewrites
 
 TRAPS = [json.loads(line) for line in (Path(__file__).parents[1] / "data/meaning_traps.jsonl").read_text().splitlines()]
 DIAL = [0, 0.25, 0.5, 0.75, 1]
@@ -22,16 +22,23 @@ def violates(trap, text):
 @pytest.mark.parametrize("profile", ["fast", "best"])
 def test_no_trap_is_sprung_and_most_sources_still_change(profile):
     settings = Settings(profile=profile, simplicity=DIAL)
-    results = [simplify_text(trap["source"], trap["rewrites"], settings).results for trap in TRAPS]
+    texts = [with_rewrites(trap["source"], trap["rewrites"] + trap["bad"]) for trap in TRAPS]
+    results = [done.results for done in simplify_texts(texts, settings)]
     outputs = [(trap, result.simplification) for trap, levels in zip(TRAPS, results, strict=True) for result in levels]
     assert [text for trap, text in outputs if violates(trap, text)] == []
     assert sum(levels[2].changed for levels in results) >= 0.7 * len(TRAPS)
 
 
-@pytest.mark.parametrize("trap", TRAPS, ids=lambda trap: trap["id"])
-def test_a_bad_rewrite_among_good_ones_never_wins(trap):
-    work = simplify_text(trap["source"], trap["rewrites"] + trap["bad"], Settings(profile="fast", simplicity=DIAL))
-    assert [result.simplification for result in work.results if violates(trap, result.simplification)] == []
+@pytest.mark.parametrize("profile", ["fast", "best"])
+def test_a_bad_rewrite_alone_wins_with_the_guards_off_and_never_with_them_on(profile):
+    sources, bad = zip(*((trap["source"], text) for trap in TRAPS for text in trap["bad"]), strict=True)
+
+    def let_through(enabled):
+        settings = Settings(profile=profile, simplicity=1, candidates="rewrites", guards={"enabled": enabled})
+        return set(bad) & set(plainfuse.simplify(list(sources), [[text] for text in bad], settings=settings))
+
+    assert len(let_through(enabled=False)) > len(bad) / 2
+    assert let_through(enabled=True) == set()
 
 
 def test_fusion_repairs_what_no_writer_got_right(fast):
@@ -56,9 +63,8 @@ def test_entailment_stops_what_the_rules_cannot_see():
         "The committee subsequently postponed the construction.",
         "The committee then funded the construction.",
     )
-    (_, candidate) = (
-        simplify_text(source, [rewrite], Settings(candidates="rewrites", simplicity=1)).passages[0].candidates
-    )
+    settings = Settings(candidates="rewrites", simplicity=1, max_risk=1, guards={"entailment": 0.5})
+    (_, candidate) = simplify_text(source, [rewrite], settings).passages[0].candidates
     assert candidate.stopped.kind == "entailment"
 
 

@@ -15,7 +15,7 @@ from plainfuse.models.adapter import load_adapter
 from plainfuse.models.resolver import pretrained_folder
 from plainfuse.pipeline.flow import simplify_text
 from plainfuse.pipeline.needs import check_models
-from plainfuse.proposers.builtin.controls import CONTROLS, Control, control_of
+from plainfuse.proposers.builtin.controls import CONTROLS, FULL_CONTROLS, Control, control_of
 from plainfuse.proposers.builtin.stand_ins import StandIns
 from plainfuse.proposers.builtin.writing import written
 
@@ -40,25 +40,31 @@ def test_stand_ins_can_be_undone(text):
     assert stand_ins.restored(stand_ins.text) == text
 
 
-@pytest.mark.parametrize("adapter", ["rewriter", "rewriter-open"])
-def test_controls_give_different_rewrites_and_strange_words_come_through(adapter):
+@pytest.mark.parametrize(
+    ("adapter", "controls"),
+    [("rewriter", FULL_CONTROLS), ("rewriter-open", FULL_CONTROLS), ("rewriter-plain", CONTROLS)],
+)
+def test_controls_give_different_rewrites_and_strange_words_come_through(adapter, controls):
     models = Settings(models={"rewriter": adapter}).models
-    assert len(set(written([SOURCE], CONTROLS, models)[0]) - {SOURCE, ""}) >= 3
+    assert len(set(written([SOURCE], controls, models)[0]) - {SOURCE, ""}) >= 3
     ((text,),) = written(["Dvořák subsequently purchased 3½ acres in 東京."], [Control(1, 2, False)], models)
     assert all(word in text for word in ("Dvořák", "3½", "東京"))
 
 
 def test_guessing_ahead_company_and_fixed_shapes_change_no_token(monkeypatch):
-    model, codes = writer("google/flan-t5-small", "rewriter"), [control.codes for control in CONTROLS[:2]]
+    model, codes = writer("rewriter", "google/flan-t5-small"), [control.codes for control in FULL_CONTROLS[:2]]
     sources = [model.tokenizer.encode(text).ids for text in (SOURCE, "Zebras vanished.")]
-    alone = [model.greedy([source], codes, guesses=0)[0] for source in sources]
-    assert model.greedy(sources, codes) == alone
+    alone = [draft for source in sources for draft in model.greedy([source], codes, guesses=0)[0]]
+
+    def is_the_same(found):
+        pairs = zip(alone, (draft for drafts in found for draft in drafts), strict=True)
+        return all(a.tokens == b.tokens and 0 < a.surprise == pytest.approx(b.surprise, abs=0.01) for a, b in pairs)
+
+    assert is_the_same(model.greedy(sources, codes))
     for module in (batching, writing):
         monkeypatch.setattr(module, "has_fixed_shapes", lambda: True)
-    assert (
-        writing.Writer(load_checkpoint("google/flan-t5-small", "t5"), load_adapter("rewriter")).greedy(sources, codes)
-        == alone
-    )
+    fixed = writing.Writer(load_checkpoint("google/flan-t5-small", "t5"), load_adapter("rewriter"))
+    assert is_the_same(fixed.greedy(sources, codes))
 
 
 def test_the_model_writes_only_where_no_rewrite_is_usable():
@@ -99,6 +105,13 @@ def test_a_rewrite_may_say_let_me_know_and_junk_does_not_hold_up_a_long_text(fas
     )
 
 
+@pytest.mark.parametrize("reply", ["'{}'", "‘{}’", '"{}"', "“{}”"])
+def test_quotes_around_a_whole_reply_go(reply):
+    assert unwrapped("Staff utilise the firm's van.", reply.format("Staff use the firm's van.")) == (
+        "Staff use the firm's van."
+    )
+
+
 def test_no_text_is_a_candidate_twice():
     texts = [each.text for each in simplify_text(SOURCE, [], Settings()).passages[0].candidates]
     assert len(texts) == len(set(texts))
@@ -128,4 +141,4 @@ def test_train_rewriter_learns_a_house_style(command, tmp_path):
     assert (code, output.splitlines()[0]) == (0, "Training on 4 pairs that the guards pass.")
     source, wanted = pair("garden")
     models = Settings(models={"rewriter": str(adapter)}).models
-    assert written([source], [control_of(source, wanted)], models) == [[wanted]]
+    assert list(*written([source], [control_of(source, wanted)], models)) == [wanted]

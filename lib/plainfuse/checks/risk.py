@@ -12,6 +12,8 @@ from plainfuse.settings import Settings
 
 VERIFIER = "verifier"  # this evidence is in log odds already
 DOUBT = "doubt"  # the grammar's own estimate, in log odds, from readings of the rules that it used
+SURPRISE = "surprise"  # the built-in writer's, at its own words
+_EITHER_WAY = ("always", "has_doubt", "splits")  # all other evidence can only raise a risk
 _SUREST = 0.999  # only a certain finding gives 1
 
 
@@ -50,6 +52,7 @@ def fitted(
     faulty: Sequence[bool],
     prior: Mapping[str, float],
     counts: Sequence[float] | None = None,
+    floors: Mapping[str, float] | None = None,
 ) -> dict[str, float]:
     """The weights that `prior` names. They stay near it where the labels say little."""
     from scipy.optimize import minimize
@@ -64,5 +67,6 @@ def fitted(
         total = weight @ (np.logaddexp(0, odds) - wanted * odds) + away @ away
         return total, (weight * (expit(odds) - wanted)) @ matrix + 2 * away
 
-    found = minimize(loss, start, jac=True, method="L-BFGS-B").x
+    bounds = [(None if name in _EITHER_WAY else (floors or {}).get(name, 0), None) for name in prior]
+    found = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
     return {name: round(float(value), 4) for name, value in zip(prior, found, strict=True)}

@@ -8,7 +8,7 @@ from plainfuse.checks.case import Case
 from plainfuse.checks.finding import Finding, Verdict, of_whole
 from plainfuse.checks.protocol import by_rules
 from plainfuse.checks.reading import checker_verdicts
-from plainfuse.checks.risk import VERIFIER, certain, doubt_of, passes, risk
+from plainfuse.checks.risk import SURPRISE, VERIFIER, certain, doubt_of, passes, risk
 from plainfuse.checks.verifier import Trust, verdict_of, verifier_request
 from plainfuse.pipeline.cut import too_long
 from plainfuse.pipeline.parents import premise, voting
@@ -35,9 +35,16 @@ def ruled(passage: Passage, candidate: Candidate, settings: Settings) -> Candida
     )
     is_fusion = candidate.origin == "fusion" and bool(writers)
     (verdict,) = by_rules([Case(source, text, settings, parents, is_fusion, passage.context)])
-    return _told(
-        passage, candidate, verdict + Verdict(evidence={"changed": 1.0} | doubt_of(candidate.features)), settings
-    )
+    own = {"changed": 1.0} | (doubt_of(candidate.features) or _surprise(passage, candidate))
+    return _told(passage, candidate, verdict + Verdict(evidence=own), settings)
+
+
+def _surprise(passage: Passage, candidate: Candidate) -> dict[str, float]:
+    """A fusion or a repair is as unsure as the least sure of the texts that it is made from."""
+    parents = {span.parent for span in candidate.spans}
+    written = (each for each in passage.candidates if SURPRISE in each.features and each.spans[0].parent in parents)
+    surprises = [each.features[SURPRISE] for each in written]
+    return {SURPRISE: max(surprises)} if surprises else {}
 
 
 def awaits_checker(candidate: Candidate, settings: Settings) -> bool:

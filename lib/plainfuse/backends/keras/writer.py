@@ -30,20 +30,20 @@ class Writer:
         self.network = T5(checkpoint.config, checkpoint.weights, adapter.weights)
         self._start, self._step = compiled(self._started, self.network), compiled(self._stepped, self.network)
 
-    def write(self, sources: Sequence[str], controls: Sequence[Codes]) -> list[list[str]]:
-        """A rewrite is empty if it did not come to an end, or if its sentence is very long."""
+    def write(self, sources: Sequence[str], controls: Sequence[Codes]) -> list[dict[str, float]]:
+        """For each source, the rewrites that came to an end, each with its surprise. A very long one gets none."""
         encoded = {text: self.tokenizer.encode(text).ids for text in sources}
         short = {text: tokens for text, tokens in encoded.items() if len(tokens) <= LONGEST_SOURCE}
         written = in_batches(list(short.values()), len, lambda batch: self.greedy(batch, controls))
         texts = {
-            text: [self.tokenizer.decode(row[:-1]) if END in row else "" for row in rows]
-            for text, rows in zip(short, written, strict=True)
+            text: {self.tokenizer.decode(each.tokens[1:-1]): each.surprise for each in drafts if END in each.tokens}
+            for text, drafts in zip(short, written, strict=True)
         }
-        return [texts.get(text, [""] * len(controls)) for text in sources]
+        return [texts.get(text, {}) for text in sources]
 
     def greedy(
         self, sources: Sequence[Tokens], controls: Sequence[Codes], guesses: int = _MOST_GUESSES
-    ) -> list[list[list[int]]]:
+    ) -> list[list["Draft"]]:
         """For each source and control, the likeliest token at each place, up to END.
 
         A rewrite mostly copies. So a step that has few rows also feeds a guess of the next tokens from the source, and
@@ -52,7 +52,7 @@ class Writer:
         matrix = padded(sources)
         vocabulary, barred = self._tokens_for(matrix)
         head, hidden, *memory = self._start(matrix, vocabulary)
-        drafts = [_Draft(source) for source in (*sources, *[()] * (len(matrix) - len(sources))) for _ in controls]
+        drafts = [Draft(source) for source in (*sources, *[()] * (len(matrix) - len(sources))) for _ in controls]
         # Where shapes are fixed, the cache is a window of full size from the start, and no row ever leaves.
         window = padded_size(max(draft.most for draft in drafts)) if has_fixed_shapes() else 0
         past = [ops.zeros((len(drafts), each.shape[1], window, each.shape[3]), each.dtype) for each in memory]
@@ -69,12 +69,13 @@ class Writer:
             fed = np.array([draft.to_feed(ahead) for draft in live], dtype=np.int32)
             new = np.array([len(draft.tokens) - 1 + np.arange(ahead + 1) for draft in live], dtype=np.int32)
             distances = new[:, :, None] - np.hstack([places, new])[:, None, :]
-            best, *past = self._step(fed, distances, codes, head, barred, hidden, *memory, *past)
-            for at, written in enumerate(vocabulary[ops.convert_to_numpy(best)].tolist()):
-                new[at, live[at].take(fed[at].tolist(), written) :] = _NOWHERE
+            best, losses, *past = self._step(fed, distances, codes, head, barred, hidden, *memory, *past)
+            steps = zip(vocabulary[ops.convert_to_numpy(best)].tolist(), ops.convert_to_numpy(losses), strict=True)
+            for at, (written, surprises) in enumerate(steps):
+                new[at, live[at].take(fed[at].tolist(), written, surprises.tolist()) :] = _NOWHERE
             places = np.hstack([places, new])[:, -window:]
         starts = range(0, len(sources) * len(controls), len(controls))
-        return [[draft.tokens[1:] for draft in drafts[at : at + len(controls)]] for at in starts]
+        return [drafts[at : at + len(controls)] for at in starts]
 
     def _tokens_for(self, sources: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The batch's vocabulary, and for each source the part of it that is only there for the others."""
@@ -97,13 +98,14 @@ class Writer:
         hidden: Tensor,
         *cached: Tensor,
     ) -> list[Tensor]:
-        """The likeliest next tokens, and the new cache. `cached` has the sources' keys and values, then the rows'."""
+        """The likeliest next tokens, their losses, and the new cache. `cached` has the sources', then the rows'."""
         layers = list(zip(cached[::2], cached[1::2], strict=True))
         memory, past = layers[: len(layers) // 2], layers[len(layers) // 2 :]
         x, present = self.network.decoded(fed, codes, memory, hidden, past, distances)
-        best = ops.argmax(_without(barred, self.network.logits(x, head)), axis=-1)
+        logits = _without(barred, self.network.logits(x, head))
+        best, losses = ops.argmax(logits, axis=-1), ops.logsumexp(logits, axis=-1) - ops.max(logits, axis=-1)
         kept = [part[:, :, 1:] if has_fixed_shapes() else part for layer in present for part in layer]
-        return [ops.reshape(best, ops.shape(fed)), *kept]
+        return [ops.reshape(best, ops.shape(fed)), ops.reshape(losses, ops.shape(fed)), *kept]
 
 
 def _without(barred: Tensor, logits: Tensor) -> Tensor:
@@ -112,11 +114,12 @@ def _without(barred: Tensor, logits: Tensor) -> Tensor:
     return ops.where(barred[:, None], -1e9, ops.reshape(logits, (sources, -1, tokens)))
 
 
-class _Draft:
+class Draft:
     """One rewrite as it is written."""
 
     def __init__(self, source: Tokens) -> None:
         self.source, self.tokens = source, [PAD]
+        self.surprise = 0.0  # minus the log of the chance that the network gave its tokens
         self.most = min(LONGEST, 3 * len(source) // 2 + 10) if source else 1
 
     @property
@@ -136,12 +139,13 @@ class _Draft:
         start = max(range(len(self.source)), key=match)
         return [self.tokens[-1], *self.source[start:], *[END] * guesses][: guesses + 1]
 
-    def take(self, fed: Tokens, written: Tokens) -> int:
+    def take(self, fed: Tokens, written: Tokens, surprises: Sequence[float]) -> int:
         """Keep what the network wrote, up to the first wrong guess. Returns how many of the fed tokens stand."""
         for at, token in enumerate(written):
             if self.is_done or fed[at] != self.tokens[-1]:
                 return max(1, at)
             self.tokens.append(token)
+            self.surprise += surprises[at]
         return len(written)
 
 

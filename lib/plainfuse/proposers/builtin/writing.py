@@ -1,8 +1,10 @@
 """The built-in writer as a proposer. Keras is imported only when it is asked."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 
+from plainfuse.checks.risk import SURPRISE
 from plainfuse.models.adapter import OPEN, Codes, adapter_and_base, load_adapter
 from plainfuse.proposers.builtin.controls import CONTROLS, FULL_CONTROLS, SHORTER, Control, control_of
 from plainfuse.proposers.builtin.copying import deletes, keeps_literals
@@ -21,21 +23,26 @@ def built_in_rewrites(briefs: Sequence[Brief], settings: Settings) -> list[list[
     return [list(_proposals(brief, texts, adapter, settings)) for brief, texts in zip(briefs, found, strict=True)]
 
 
-def _proposals(brief: Brief, texts: Sequence[str], author: str, settings: Settings) -> Iterator[Proposal]:
-    distinct = (text for text in dict.fromkeys(texts) if text not in ("", brief.source))
+def _proposals(brief: Brief, texts: Mapping[str, float], author: str, settings: Settings) -> Iterator[Proposal]:
+    distinct = (text for text in texts if text not in ("", brief.source))
     for number, text in enumerate(distinct, start=1):
         if not settings.rewriter.verify or keeps_literals(brief.source, text):
-            features = {DELETES: 1.0} if settings.rewriter.verify and deletes(brief.source, text) else {}
+            features = {SURPRISE: round(math.log1p(texts[text]), 1)}
+            features |= {DELETES: 1.0} if settings.rewriter.verify and deletes(brief.source, text) else {}
             yield Proposal((Span(text, f"model {number}"),), "model", author, features)
 
 
-def written(sources: Sequence[str], controls: Sequence[Control], models: Models) -> list[list[str]]:
+def written(sources: Sequence[str], controls: Sequence[Control], models: Models) -> list[dict[str, float]]:
+    """For each source, its rewrites in the order of the controls, each with the writer's surprise at it."""
     from plainfuse.backends.keras.writer import can_spell, writer
 
     model = writer(*adapter_and_base(models))
     stand_ins = [StandIns(source, partial(can_spell, model.tokenizer)) for source in sources]
     found = model.write([each.text for each in stand_ins], [control.codes for control in controls])
-    return [list(map(each.restored, texts)) for each, texts in zip(stand_ins, found, strict=True)]
+    return [
+        {each.restored(text): surprise for text, surprise in texts.items()}
+        for each, texts in zip(stand_ins, found, strict=True)
+    ]
 
 
 def taught(pairs: Sequence[tuple[str, str]], base: str) -> list[tuple[str, str, Codes]]:
