@@ -53,9 +53,8 @@ def twins(data: Path, split: str) -> None:
             f"{calibration_error(risks, faulty):.3f}; {fmean(_is_placed(*pair) for pair in caught):.0%} placed"
         )
         for limit in LIMITS:
-            print(
-                f"| {limit} | {np.mean(risks[~faulty] <= limit):.0%} passed | {np.mean(risks[faulty] > limit):.0%} caught |"
-            )
+            passed = risks <= limit
+            print(f"| {limit} | {passed[~faulty].mean():.0%} passed | {1 - passed[faulty].mean():.0%} caught |")
 
 
 def _is_placed(labelled: Labelled, result: Result) -> bool:

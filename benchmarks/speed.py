@@ -1,7 +1,6 @@
 """Sentences a second through the whole Spark job, once warm: python -m benchmarks.speed DATA [--output DIR]
 
-The baseline is the same core code in bare processes, one a core, with no Spark and no tables, on every fourth
-sentence.
+The baseline is the same core code in bare processes, one a core, with no Spark and no tables.
 """
 
 import argparse
@@ -9,19 +8,18 @@ import re
 import tempfile
 import time
 from collections.abc import Sequence
-from itertools import repeat
 from pathlib import Path
 
 import psutil
 
 import plainfuse
 from benchmarks.corpora import Item, asset
-from benchmarks.quality import results
-from benchmarks.workers import each
+from benchmarks.workers import simplified
+from plainfuse.pipeline.flow import BATCH, with_rewrites
 from plainfuse.settings import with_changes
 from plainfuse.spark.deploy.session import session
 
-RUNS = {"fast": ("fast", 4, 2000), "best": ("best", 4, 160), "model": ("best", 0, 96)}  # profile, rewrites, sentences
+RUNS = {"fast": ("fast", 4, 2000), "best": ("best", 4, 256), "model": ("best", 0, 128)}  # profile, rewrites, sentences
 
 
 def worker_peak() -> str:
@@ -46,9 +44,10 @@ def main(data: Path, output: str, names: Sequence[str]) -> None:
         started = time.perf_counter()
         run = job(items, f"{output}/{name}", settings)
         in_spark = len(items) / (time.perf_counter() - started)
-        each(results, warm_up, repeat(settings), remember=False)
+        texts = [with_rewrites(item.source, item.rewrites) for item in items]
+        simplified([with_rewrites(warm_up[0].source, warm_up[0].rewrites)] * 2 * BATCH, settings)
         started = time.perf_counter()
-        bare = len(each(results, items[::4], repeat(settings), remember=False)) / (time.perf_counter() - started)
+        bare = len(simplified(texts, settings)) / (time.perf_counter() - started)
         steps = ", ".join(
             f"{step} {1000 * run['seconds'][step] / count:.0f}" for step in ("propose", "shortlist", "judge")
         )
