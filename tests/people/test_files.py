@@ -7,14 +7,15 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from plainfuse import InputError
-from plainfuse.files.documents import path_for, write_document
+from plainfuse.files.documents import paths_for, write_document
+from plainfuse.files.folders import encoded, opened
 from plainfuse.files.records import Expected, read_records
 from plainfuse.files.sheets import Column, write_sheet
 from plainfuse.files.writing import write_csv
 from plainfuse.people.answers import Answer, gather
 from plainfuse.people.tasks import Task, as_html, write_tasks
 from plainfuse.ranking.sampling import best_of_each_decile
-from plainfuse.text.differences import differences
+from plainfuse.text.marks import marked_changes
 
 AWKWARD = ['R&D says "x < 5" ${y} 😀', "=1+1", "@home", "a\x0bb _x0041_", "#N/A", "007"]
 REVIEW = Task("review", "7", "Payment commences in June.", "Payment starts in June.")
@@ -53,24 +54,42 @@ def test_csv_marks_what_a_spreadsheet_would_compute(tmp_path):
     assert (tmp_path / "a.csv").read_text(encoding="utf-8-sig").splitlines() == ["a,b", "'=1+1,-2", "' @x,a=b"]
 
 
-@given(st.text("ab/.\\: é", min_size=1), st.sampled_from(["", ".md"]))
-def test_a_document_stays_inside_its_folder(id, ending):
-    path = path_for(id + ending)
-    assert not path.is_absolute() and ".." not in path.parts and "\\" not in str(path)
+@given(st.lists(st.lists(st.sampled_from(["a", "A", ".md", ".txt", "/", "..", "\\", "é"]), min_size=1).map("".join)))
+def test_each_document_has_a_path_of_its_own_inside_the_folder(ids):
+    paths = list(paths_for(dict.fromkeys(ids, "markdown")).values())
+    assert len(set(paths)) == len(set(ids))
+    for path in paths:
+        assert not path.is_absolute() and ".." not in path.parts and "\\" not in str(path)
+        assert set(path.parents).isdisjoint(paths)
 
 
-def test_a_document_keeps_its_path_and_never_replaces_another_text(tmp_path):
+def test_a_document_never_replaces_another_text(tmp_path):
     for _ in range(2):
-        write_document(tmp_path, "tax/rates.md", "# Rates\r\n")
-    assert (tmp_path / "tax/rates.md").read_bytes() == b"# Rates\r\n"
+        write_document(tmp_path / "tax/rates.md", b"# Rates\r\n")
     with pytest.raises(InputError, match="there already"):
-        write_document(tmp_path, "tax/rates.md", "Other")
+        write_document(tmp_path / "tax/rates.md", b"Other")
+    assert (tmp_path / "tax/rates.md").read_bytes() == b"# Rates\r\n"
 
 
-@given(st.text("ab .,\n'"), st.text("ab .,\n'"))
-def test_marked_changes_spell_both_texts(before, after):
-    pieces = list(differences(before, after))
-    assert ["".join(text for mark, text in pieces if mark != side) for side in ("new", "cut")] == [before, after]
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "Café".encode("utf-8-sig")),
+        ("a.txt", "Café".encode("utf-16")),
+        ("a.htm", b"<meta charset=latin1>Caf\xe9"),
+    ],
+)
+def test_a_document_is_written_in_the_encoding_that_it_had(name, content):
+    text, format, encoding, _ = opened(name, content)
+    assert text.endswith("Café") and encoded(text, format, encoding) == content
+
+
+@given(st.text("ab .,\n'"), st.text("ab .,\n'"), st.integers(0, 5))
+def test_marked_changes_spell_both_texts_and_mark_what_is_doubted(before, after, start):
+    pieces = marked_changes(before, after, [{"side": "text", "start": start, "end": start + 2}])
+    spelt = ["".join(each.text for each in pieces if each.change != side) for side in ("new", "cut")]
+    assert spelt == [before, after]
+    assert "".join(each.text for each in pieces if each.is_doubtful) == after[start : start + 2]
 
 
 def test_deciles():
@@ -100,6 +119,21 @@ def test_rejected_work_is_left_out_whichever_download_comes_first(statuses, is_k
 def test_what_an_editor_types(typed, text):
     (approval,) = answers({"approved": typed, "suggestion": "Pay starts in June."}, task=REVIEW).approvals.values()
     assert (approval and approval["text"]) == text
+
+
+@pytest.mark.parametrize(
+    ("offered", "typed", "text", "is_shared"),
+    [
+        (REVIEW.text, "B", "We pay from June.", True),
+        (REVIEW.text, "We pay\nin June.", "We pay in June.", True),
+        ("", "yes", "", False),
+        ("", "no", REVIEW.source, False),
+    ],
+)
+def test_what_an_editor_types_for_a_passage_of_a_document(offered, typed, text, is_shared):
+    task = Task("review", "a.md", REVIEW.source, offered, occurrence="1 of 1")
+    (decision,) = answers({"approved": typed, "option_b": "We pay from June."}, task=task).decisions.values()
+    assert (decision["text"], decision["is_shared"]) == (text, is_shared)
 
 
 @pytest.mark.parametrize(

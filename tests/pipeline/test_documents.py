@@ -1,17 +1,21 @@
 import json
+from dataclasses import replace
 from itertools import product
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plainfuse import Settings
-from plainfuse.formats.layout import blocks, rebuilt
-from plainfuse.pipeline.documents import joining
+from plainfuse import Settings, formats
+from plainfuse.commands.cli import main
+from plainfuse.pipeline.cut import cut
+from plainfuse.pipeline.documents import editing
 from plainfuse.pipeline.documents.document_ilp import Choice, select
+from plainfuse.pipeline.documents.grading import Options, Wording, above, grade_of, toward
 from plainfuse.pipeline.documents.salience import load_salience
-from plainfuse.pipeline.flow import simplify_texts
-from plainfuse.pipeline.records import Text
+from plainfuse.pipeline.flow import simplify_passages, simplify_texts
+from plainfuse.pipeline.records import Decision, Text
+from plainfuse.proposers.protocol import Rewrite
 from plainfuse.text.readability import count
 
 PAGE = """---
@@ -40,39 +44,16 @@ STORY = (
 )
 
 
-def simplified(text, **documents):
-    return simplify_texts([Text(text, is_document=True)], Settings(profile="fast", documents=documents))[0]
+def simplified(text, decisions=(), **documents):
+    settings = Settings(profile="fast", documents=documents)
+    return simplify_texts([Text(text, is_document=True, decisions=decisions)], settings)[0]
 
 
 def test_only_prose_changes():
     expected = PAGE.replace("\n\nThey purchased numerous boats. See", "\n\nThey bought many boats. See")
     expected = expected.replace("1. They purchased numerous", "1. They bought many")
+    expected = expected.replace("| They purchased numerous", "| They bought many")
     assert simplified(PAGE).results[0].simplification == expected
-
-
-LINES = [
-    "",
-    " ",
-    "# A",
-    "Go on. Stop.",
-    "- Item.",
-    "  1. B",
-    "```",
-    "> Q.",
-    "    code",
-    "Title",
-    "[a]: b",
-    "---",
-    "-",
-    "<p>",
-]
-
-
-@given(st.lists(st.sampled_from(LINES), max_size=8), st.sampled_from(["\n", "\r\n", "\r"]))
-def test_a_document_with_every_piece_kept_comes_back_byte_for_byte(lines, newline):
-    text = newline.join(lines)
-    layout = blocks(text)
-    assert rebuilt(text, layout, {p: text[p.start : p.end] for block in layout for p in block.pieces}) == text
 
 
 @given(st.randoms(use_true_random=False), st.integers(0, 20))
@@ -98,10 +79,11 @@ def test_the_document_ilp_finds_what_brute_force_does(chance, budget):
 @pytest.mark.parametrize("part", [200, 2])
 @pytest.mark.parametrize("budget", [1, 8, 16, 25, 33])
 def test_the_budget_holds_and_nothing_is_stranded(budget, part, monkeypatch):
-    monkeypatch.setattr(joining, "PART", part)
+    monkeypatch.setattr(editing, "PART", part)
     for text in (PAGE, STORY):
         work = simplified(text, max_words=budget)
-        assert count(work.results[0].simplification).words == work.results[0].words_after <= budget
+        prose = formats.read(work.results[0].simplification, "markdown").pieces
+        assert sum(count(each.text).words for each in prose) <= work.results[0].words_after <= budget
     owls, they, however, *_ = (sentence.status != "dropped" for sentence in work.sentences)
     assert owls >= they >= however
 
@@ -110,27 +92,110 @@ def test_the_grade_is_a_dial_and_says_whether_it_was_reached():
     text = "The harbour (rebuilt in 1850) served numerous ships from the north, and the town grew into a rich port."
     easy, hard = simplified(text, grade=20), simplified(text, grade=0)
     assert (easy.grade_reached, hard.grade_reached) == (True, False)
-    assert hard.results[0].grade_after <= easy.results[0].grade_after < easy.results[0].grade_before
+    assert hard.results[0].grade_after < easy.results[0].grade_after == easy.results[0].grade_before
+    assert ([each.status for each in easy.sentences], easy.above_grade) == (["not_needed"], ())
+    assert hard.above_grade == (hard.results[0].simplification,)
 
 
-def test_a_folder_of_files_becomes_the_documents_table(command, table, tmp_path):
-    (tmp_path / "in/sub dir").mkdir(parents=True)
-    (tmp_path / "in/sub dir/page.md").write_text(PAGE)
-    (tmp_path / "in/owls.TXT").write_text("\ufeff" + STORY)
-    (tmp_path / "in/logo.png").write_bytes(b"\x89PNG")
-    arguments = ["--input", tmp_path / "in", "--output", tmp_path / "out", "--profile", "fast", "--max-words", 20]
-    assert command("simplify-documents", *arguments, "--grade", 7)[0] == 0
-    rows = {row["id"]: row for row in table(tmp_path / "out", "documents")}
-    assert {id: row["text"] for id, row in rows.items()} == {"sub dir/page.md": PAGE, "owls.TXT": STORY}
-    alone = simplified(STORY, max_words=20, grade=7)
-    assert rows["owls.TXT"]["simplification"] == alone.results[0].simplification
-    assert rows["owls.TXT"]["dropped"] == [each.source for each in alone.sentences if each.status == "dropped"] != []
-    assert command("export", "--output", tmp_path / "out", "--to", tmp_path / "plain")[0] == 0
-    assert {id: (tmp_path / "plain" / id).read_text() for id in rows} == {
-        id: row["simplification"] for id, row in rows.items()
-    }
-    assert command("report", "--output", tmp_path / "out")[0] == 0
-    assert f"<del>{rows['owls.TXT']['dropped'][0]}</del>" in (tmp_path / "out/report.html").read_text()
+HARD, EASY = "The authority subsequently terminated the agreement.", "The town then ended the deal."
+
+
+def test_the_grade_takes_the_safer_change_and_no_more_than_it_needs():
+    passages = [Options(Wording(HARD), Wording(EASY, risk)) for risk in (0.2, 0.05, 0.1)]
+    assert toward(grade_of([HARD, HARD, EASY]), passages) == [HARD, EASY, HARD]
+    assert toward(grade_of([HARD, EASY, EASY]), passages) == [HARD, EASY, EASY]
+    assert above(grade_of([HARD, EASY]), [EASY, HARD, HARD]) == [HARD]
+
+
+@pytest.mark.parametrize(
+    ("page", "source", "sound", "unfit"),
+    [
+        (
+            'A "dwelling" means a house or flat.\n\n{}',
+            "You must vacate the dwelling by May.",
+            "You must leave the dwelling by May.",
+            "You must leave the home by May.",
+        ),
+        (
+            "Ask the Land Registry (LR).\n\n{}",
+            "The LR will notify you by post.",
+            "The LR will tell you by post.",
+            "The Land Registry (LR) will tell you by post.",
+        ),
+        (
+            "{} The levy is due in May.",
+            "Owners must remit a levy each year.",
+            "Owners must pay a levy each year.",
+            "Owners must pay a charge each year.",
+        ),
+        (
+            "{} It costs £5.",
+            "The permit is issued by the council.",
+            "The permit is given by the council.",
+            "The council issues the permit.",
+        ),
+        (
+            "You must:\n\n- {}\n- pay the fee.",
+            "obtain a permit from the council; and",
+            "get a permit from the council; and",
+            "You get a permit from the council; and",
+        ),
+        (
+            "{}\n\n- pay the fee in full",
+            "Prior to the visit, you need to:",
+            "Before the visit, you need to:",
+            "You need to, before the visit:",
+        ),
+        (
+            "Peruse the [guide](/g) before May.",
+            "Peruse the guide before May.",
+            "Read the guide before May.",
+            "Read the handbook before May.",
+        ),
+    ],
+)
+def test_a_rewrite_must_still_fit_its_document(page, source, sound, unfit, fast):
+    (passage,) = (each for each in cut(Text(page.format(source), is_document=True), fast) if each.source == source)
+    (judged,) = simplify_passages([replace(passage, rewrites=(Rewrite(sound), Rewrite(unfit)))], fast)
+    unfitting = {each.text for each in judged.candidates if any(f.kind == "context" for f in each.findings)}
+    assert (sound in unfitting, unfit in unfitting) == (False, True)
+    assert judged.winner("0.50").text != unfit
+
+
+def test_only_the_glossary_changes_a_heading_or_a_label():
+    settings = Settings(profile="fast", glossary={"replace": {"vehicle": "car"}}, documents={"grade": 20})
+    page = "# Purchase a vehicle\n\n| Your vehicle |\n| --- |\n\nThey purchased the vehicle.\n"
+    (work,) = simplify_texts([Text(page, is_document=True)], settings)
+    assert work.results[0].simplification == page.replace("vehicle", "car")
+
+
+def test_a_decision_from_elsewhere_gives_way_to_one_made_here_and_to_markup():
+    boats = "They purchased numerous boats."
+    page = f"{boats}\n\n{boats}\n\n> {boats}\n\nThey purchased [numerous](/n) boats."
+    decisions = (Decision(boats, "They got boats."), Decision(boats, boats, "2 of 4"))
+    assert [(each.simplification, each.status) for each in simplified(page, decisions).sentences] == [
+        ("They got boats.", "approved"),
+        (boats, "approved"),
+        (boats, "quotation"),
+        ("They bought numerous boats.", "simplified"),
+    ]
+
+
+def test_a_budget_does_not_drop_what_an_editor_kept():
+    last = "Farmers welcome barn owls on most farms."
+    assert last not in simplified(STORY, max_words=7).results[0].simplification
+    assert simplified(STORY, (Decision(last, last, "1 of 1"),), max_words=7).results[0].simplification.strip() == last
+
+
+def test_explain_takes_a_document(tmp_path, capsys):
+    (tmp_path / "a.html").write_text("<h1>Boats</h1>\n<p>It rained.</p>\n<p>They <b>purchased</b> numerous boats.</p>")
+    arguments = ["explain", str(tmp_path / "a.html"), "--profile", "fast"]
+    assert main(arguments) == 0
+    printed = capsys.readouterr().out
+    assert 'Line 3, under "Boats"' in printed and "They purchased many boats." in printed and "rained" not in printed
+    assert main([*arguments, "--passage", "numerous"]) == 0
+    assert "lead over the source" in capsys.readouterr().out
+    assert main([*arguments, "--passage", "yachts"]) == 2
 
 
 def test_salience_is_learnt_for_each_category(command, tmp_path):

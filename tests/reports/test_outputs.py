@@ -60,6 +60,22 @@ def test_each_export_has_the_same_rows_in_order(command, output, tmp_path):
     assert [(row[0], row[3]) for row in cells] == expected
 
 
+def test_the_riskiest_come_first_with_their_doubtful_words(command, tmp_path):
+    (tmp_path / "in.csv").write_text(
+        "id,source,text\n1,Pay £40 now.,Pay £40 now.\n2,Pay £40 now.,Pay £50 now.\n", "utf-8"
+    )
+    for job in (
+        ["check", "--input", tmp_path / "in.csv", "--profile", "fast"],
+        ["export", "--to", tmp_path / "a.xlsx"],
+        ["report"],
+    ):
+        assert command(*job, "--output", tmp_path / "out")[0] == 0
+    first, second = load_workbook(tmp_path / "a.xlsx", rich_text=True).active.iter_rows(min_row=2, values_only=True)
+    assert (first[0], second[0]) == ("2", "1") and "50" in first[-1]
+    assert [piece.text for piece in first[2] if piece.font.u] == ["50"]
+    assert "<ins><mark>50</mark></ins>" in (tmp_path / "out/report.html").read_text("utf-8")
+
+
 def test_a_folder_with_no_tables_is_named(command, tmp_path):
     for arguments in (["report"], ["export", "--to", tmp_path / "a.csv"]):
         code, _, error = command(*arguments, "--output", tmp_path / "typo")

@@ -1,18 +1,23 @@
-"""Store people's rewrites, ratings and approvals, from Turkle, Mechanical Turk or a sheet."""
+"""Store people's rewrites, ratings and approvals, from Turkle, Mechanical Turk, a sheet or a reviewed Word file."""
 
 import argparse
 import re
+from collections.abc import Iterator
 from itertools import islice
 from textwrap import shorten
+from typing import TYPE_CHECKING
 
 from plainfuse.commands import options
-from plainfuse.settings import Llm
+from plainfuse.settings import Llm, Settings
 
-_CHECKED = 200  # approvals that the guards read at once; `simplify` has them read all
+if TYPE_CHECKING:
+    from plainfuse.people.answers import Answers
+
+_CHECKED = 200  # approvals that the guards read at once; the next run has them read all
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_input(parser, "results, or filled-in sheets")
+    options.add_input(parser, "results, filled-in sheets, or reviewed .docx files")
     options.add_tables(parser)
     parser.add_argument("--author", metavar="NAME", help="for answers that name nobody")
     options.add_settings(parser, "profile")
@@ -22,31 +27,57 @@ def main(args: argparse.Namespace) -> None:
     spec, settings = options.input_spec(args), options.settings_from(args)
 
     from plainfuse.people.answers import gather
-    from plainfuse.pipeline.flow import simplify_texts
-    from plainfuse.pipeline.needs import for_checking
-    from plainfuse.pipeline.records import Text
     from plainfuse.spark.deploy.session import session
+    from plainfuse.spark.jobs import reviewing
     from plainfuse.spark.jobs.answering import read_answers, store_answers
     from plainfuse.spark.tables.store import Store
 
-    store = Store(session(), args.output)
-    rows = read_answers(store, spec)
-    answers = gather(rows, args.author)
+    store, (files, others) = Store(session(), args.output), reviewing.word_files(spec)
+    if files:
+        answers, read = reviewing.returned_answers(store, files, args.author), f"{len(files):,} Word files"
+        answers.passed_over["other files, which were not read"] = others
+    else:
+        rows = read_answers(store, spec)
+        answers, read = gather(rows, args.author), f"{len(rows):,} rows"
     flagged = store_answers(store, answers, settings)
-    counts = {name: sum(map(bool, getattr(answers, name).values())) for name in ("rewrites", "ratings", "approvals")}
-    counts |= dict(answers.passed_over) | {"withdrawn": len(answers.approvals) - counts["approvals"]}
-    print(f"{len(rows):,} rows read:", ", ".join(f"{name} {n:,}" for name, n in counts.items() if n) or "no answers")
+    print(f"{read} read:", ", ".join(f"{name} {n:,}" for name, n in answers.counts().items() if n) or "no answers")
     for rater in flagged:
         print(
             f"Flagged: {rater['rater']} is far from every other rater on {rater['lone']} of {rater['compared']} texts"
         )
-    short = (
-        row for row in answers.approvals.values() if row and len(row["source"]) <= settings.limits.sentence_characters
-    )
-    approvals, offline = list(islice(short, _CHECKED)), for_checking(settings).model_copy(update={"llm": Llm()})
-    texts = [Text(row["source"], approved=row["text"]) for row in approvals]
-    for row, done in zip(approvals, simplify_texts(texts, offline), strict=True):
+    for id, source in reviewing.unwritable(store, answers):
+        print(f"Warning: {_passage(id, source)} stays as it was, as the approved text loses a link or other markup")
+    for warning in _doubted(answers, settings):
+        print(f"Warning: {warning}")
+    if files or answers.decisions:
+        print("`export` and the next `simplify-documents` with this --output use them.")
+    else:
+        print("The next `simplify` with this --output uses them.")
+
+
+def _doubted(answers: "Answers", settings: Settings) -> Iterator[str]:
+    from plainfuse.pipeline.flow import simplify_texts
+    from plainfuse.pipeline.needs import for_checking
+    from plainfuse.pipeline.records import Text
+
+    short = (each for each in _approved(answers) if len(each[1]) <= settings.limits.sentence_characters)
+    approved, offline = list(islice(short, _CHECKED)), for_checking(settings).model_copy(update={"llm": Llm()})
+    texts = [Text(source, approved=text) for _, source, text in approved]
+    for (name, _, _), done in zip(approved, simplify_texts(texts, offline), strict=True):
         if says := done.results[0].warning:
-            name = f'"{shorten(row["source"], 60)}"' if re.fullmatch(r".*[0-9a-f]{64}", row["id"]) else row["id"]
-            print(f"Warning: {name} is approved, though it may be faulty ({says})")
-    print("The next `simplify` with this --output uses them.")
+            yield f"{name} is approved, though it may be faulty ({says})"
+
+
+def _approved(answers: "Answers") -> Iterator[tuple[str, str, str]]:
+    """A name, the source and the text. What a document was offered has been checked already."""
+    for id, row in answers.approvals.items():
+        if row:
+            name = f'"{shorten(row["source"], 60)}"' if re.fullmatch(r".*[0-9a-f]{64}", id) else id
+            yield name, row["source"], row["text"]
+    for (id, source, _), row in answers.decisions.items():
+        if row and row["text"] not in ("", source, row["offered"]):
+            yield _passage(id, source), source, row["text"]
+
+
+def _passage(id: str, source: str) -> str:
+    return f'"{shorten(source, 60)}" in {id}'

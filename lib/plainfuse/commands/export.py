@@ -40,11 +40,10 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.spark.tables.store import Store
 
     store = Store(session(), args.output)
-    rows = chosen_rows(store, "documents" if is_folder else args.table, levels, args.in_order)
+    rows = chosen_rows(store, "documents" if is_folder else args.table, levels, args.in_order or is_folder)
     if is_folder:
-        print(
-            f"{write_documents(store, rows, file.parent, args.accept, args.approved_only):,} documents are in {args.to}"
-        )
+        written = write_documents(store, rows, file.parent, args.accept, args.approved_only)
+        print(f"{written:,} documents are in {args.to}")
         return
     if args.approved_only and not {"source", "simplification", "status"} <= set(rows.columns):
         raise InputError("--approved-only is for the table simplifications, or for documents written to a folder")

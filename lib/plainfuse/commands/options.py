@@ -13,6 +13,7 @@ from plainfuse.files.input_spec import FORMATS, InputSpec
 from plainfuse.settings import Settings, declared, with_changes
 
 _SHORTCUTS = ("simplicity", "profile", "candidates", "max_risk")
+_NESTED = {"ranker": "models.ranker", "grade": "documents.grade", "max_words": "documents.max_words"}
 
 
 def add_input(parser: argparse.ArgumentParser, what: str, required: bool = True) -> None:
@@ -62,6 +63,11 @@ def add_glossary(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_goals(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--grade", metavar="G", help="the Flesch-Kincaid grade that a document is to reach")
+    parser.add_argument("--max-words", metavar="N", help="drop its least salient sentences to stay within this")
+
+
 def add_fail_over(parser: argparse.ArgumentParser, what: str) -> None:
     parser.add_argument("--fail-over", type=_count, metavar="N", help=f"exit 1 if more than N {what}")
 
@@ -76,8 +82,7 @@ def settings_from(args: argparse.Namespace) -> Settings:
     for key in _SHORTCUTS:
         if value := getattr(args, key, None):
             changes[key] = ",".join(value) if isinstance(value, list) else value
-    if ranker := getattr(args, "ranker", None):
-        changes["models.ranker"] = ranker
+    changes |= {key: value for name, key in _NESTED.items() if (value := getattr(args, name, None))}
     settings = with_changes(Settings(**_config(args.config)), changes)
     if path := getattr(args, "glossary", None):
         protect, replace = read_glossary(path, getattr(args, "encoding", "utf-8"))

@@ -1,4 +1,4 @@
-"""Write one HTML page on a run: grades, origins, guards, rejects, time, and samples to read."""
+"""Write one HTML page on a run: grades, origins, guards, rejects, time, and the riskiest changes."""
 
 import argparse
 

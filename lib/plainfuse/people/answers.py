@@ -21,12 +21,15 @@ ROLES = {
     "adequacy": ("answer_adequacy", "adequacy"),
     "simplicity": ("answer_simplicity", "simplicity"),
     "suggestion": ("suggestion",),
+    "option_a": ("option_a",),
+    "option_b": ("option_b",),
     "approved": ("approved",),
     "author": ("turkle_username", "workerid", "author", "rater"),
     "assignment": ("assignmentid",),
     "status": ("assignmentstatus",),
     "reject": ("reject",),
 }
+OF_A_REVIEW = ("task", "approved", "suggestion", "option_a", "option_b")  # a review sheet's other columns say nothing
 _YES = frozenset({"yes", "y", "x", "ok", "okay", "true", "1", "approve", "approved", "✓", "✔"})
 _NO = frozenset({"no", "n", "false", "0", "reject", "rejected"})
 Key = tuple[str, str, str]  # id, author, text
@@ -47,8 +50,15 @@ class Answers:
     rewrites: dict[Key, dict | None] = field(default_factory=dict)
     ratings: dict[Key, dict | None] = field(default_factory=dict)
     approvals: dict[str, dict | None] = field(default_factory=dict)
+    decisions: dict[tuple[str, str, str], dict | None] = field(default_factory=dict)  # by id, source and occurrence
     answered_anew: set[tuple[str, str]] = field(default_factory=set)  # id and author: a sheet replaces their rewrites
     passed_over: Counter[str] = field(default_factory=Counter)
+
+    def counts(self) -> dict[str, int]:
+        tables = ("rewrites", "ratings", "approvals", "decisions")
+        stored = {name: sum(map(bool, getattr(self, name).values())) for name in tables}
+        withdrawn = [*self.approvals.values(), *self.decisions.values()].count(None)
+        return stored | dict(self.passed_over) | {"withdrawn": withdrawn}
 
 
 def gather(rows: Sequence[Answer], author: str | None) -> Answers:
@@ -66,7 +76,7 @@ def gather(rows: Sequence[Answer], author: str | None) -> Answers:
             found.passed_over["unanswered"] += 1
             continue
         if task.kind == "review":
-            _add_approval(found, row, task, author or row.file)
+            (_add_decision if task.occurrence else _add_approval)(found, row, task, author or row.file)
             continue
         who = says.get("author") or author or (assignment and f"assignment {assignment}")
         if not who:
@@ -125,17 +135,41 @@ def _rating(row: Answer, role: str) -> float:
     raise InputError(f"{row.place}: {role} is {row.says[role]!r}; it must be a number from {low} to {high}")
 
 
-def _add_approval(found: Answers, row: Answer, task: Task, approver: str) -> None:
+def _approved_text(row: Answer, task: Task) -> str | None:
+    """None withdraws an approval. An empty text approves that a document's passage is dropped."""
     typed = row.says["approved"]
     word = typed.lower().rstrip(".!")
-    text = row.says.get("suggestion") if word in _YES else task.source.strip() if word in _NO else typed
-    if not text:
-        raise InputError(f"{row.place}: there is no suggestion to approve; type the text under approved")
-    if word not in (*_YES, *_NO, "withdraw") and _is_a_remark(typed, task):
+    if word == "withdraw":
+        return None
+    if word in _NO:
+        return task.source.strip()
+    cell = "suggestion" if word in _YES else f"option_{word}" if task.occurrence and word in ("a", "b") else None
+    if not cell and _is_a_remark(typed, task):
         raise InputError(f"{row.place}: approved says {typed!r}; type yes, no, withdraw or the whole text")
-    approval = None if word == "withdraw" else {"source": task.source, "text": text, "approver": approver}
-    earlier = found.approvals.setdefault(task.id, approval)
-    if (earlier and earlier["text"]) != (approval and approval["text"]):
+    is_dropped = cell == "suggestion" and task.text == ""
+    if cell and cell not in row.says and not is_dropped:
+        raise InputError(f"{row.place}: there is no {cell.replace('_', ' ')} to approve; type the text under approved")
+    return row.says.get(cell, "") if cell else typed
+
+
+def _add_approval(found: Answers, row: Answer, task: Task, approver: str) -> None:
+    text = _approved_text(row, task)
+    approval = None if text is None else {"source": task.source, "text": text, "approver": approver}
+    _require_agreement(row, task, found.approvals.setdefault(task.id, approval), approval)
+
+
+def _add_decision(found: Answers, row: Answer, task: Task, approver: str) -> None:
+    """Whether a passage stays or is dropped is a matter of its own document, so that decision is not shared."""
+    decision = None
+    if (text := _approved_text(row, task)) is not None:
+        wording = text if text == task.source else re.sub(r"[ \t]*\n\s*", " ", text)  # a passage is on one line
+        decision = {"text": wording, "offered": task.text, "is_shared": bool(text and task.text), "approver": approver}
+    key = (task.id, task.source, str(task.occurrence))
+    _require_agreement(row, task, found.decisions.setdefault(key, decision), decision)
+
+
+def _require_agreement(row: Answer, task: Task, earlier: dict | None, later: dict | None) -> None:
+    if (earlier and earlier["text"]) != (later and later["text"]):
         raise InputError(f"{row.place}: an earlier row decides otherwise for the id {task.id!r}; keep one decision")
 
 

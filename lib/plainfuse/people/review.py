@@ -1,4 +1,4 @@
-"""The sheet on which editors approve results."""
+"""The sheet on which editors approve the results of rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,13 +8,15 @@ from typing import Any
 from plainfuse.files.input_spec import plain_name
 from plainfuse.files.sheets import Column, write_sheet
 from plainfuse.people.tasks import TASK, Task
-from plainfuse.text.marks import marked_changes
+from plainfuse.text.marks import Findings, doubts, marked_changes
 
-_NOTE = (
+NOTE = (
     "Under approved, type yes to take the suggestion (you may edit it first), no to keep the source, or your own text. "
     "Type withdraw to take back an approval. An empty cell decides nothing."
 )
-_OURS = [Column("suggestion", 50), Column("changes", 50), Column("notes", 50), Column("approved", 30), Column(TASK)]
+SUGGESTION = [Column("suggestion", 50), Column("changes", 50), Column("risk", 7), Column("notes", 50)]
+DECISION = [Column("approved", 30), Column(TASK)]
+_OURS = [*SUGGESTION, *DECISION]
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Line:
     own: Sequence[Any]  # the input's cells
     task: Task | None  # none for a row with no source
     notes: Sequence[str]
+    risk: float | None = None
+    findings: Findings = ()
 
 
 def write_review(titles: Sequence[str], lines: Sequence[Line], folder: Path) -> Path:
@@ -33,11 +37,15 @@ def write_review(titles: Sequence[str], lines: Sequence[Line], folder: Path) -> 
         )
         for at, title in enumerate(titles)
     ]
-    write_sheet(folder / "review.xlsx", [*own, *_OURS], map(_cells, lines), _NOTE)
+    rows = ([*line.own, *suggestion_cells(line), None, line.task and line.task.key] for line in lines)
+    write_sheet(folder / "review.xlsx", [*own, *_OURS], rows, NOTE)
     return folder / "review.xlsx"
 
 
-def _cells(line: Line) -> list[Any]:
-    task = line.task
-    changes = marked_changes(task.source, task.text, ()) if task and task.text and task.text != task.source else None
-    return [*line.own, task and task.text, changes, "\n".join(line.notes), None, task and task.key]
+def suggestion_cells(line: Line) -> list[Any]:
+    if not line.task or line.task.text is None:
+        return [None, None, None, "\n".join(line.notes)]
+    source, text = line.task.source, line.task.text
+    changes = marked_changes(source, text, line.findings) if text != source or line.findings else None
+    notes = [*(f"Check: {doubt}" for doubt in doubts(source, text, line.findings)), *line.notes]
+    return [text, changes, line.risk and round(line.risk, 2), "\n".join(notes)]

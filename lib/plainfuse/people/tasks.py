@@ -40,11 +40,13 @@ class Task:
     text: str | None = None  # to be rated or reviewed
     origin: str | None = None
     rewrites: Sequence[str] = ()
+    occurrence: str | None = None  # for a passage of a document, which of its equal passages it is
 
     @property
     def key(self) -> str:
         """It opens with a letter, so that no spreadsheet takes it for a number."""
-        return "t" + hashlib.sha256(json.dumps([self.kind, self.id, self.source, self.text]).encode()).hexdigest()[:20]
+        asked = [self.kind, self.id, self.source, self.text, *filter(None, [self.occurrence])]
+        return "t" + hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:20]
 
 
 def write_tasks(kind: str, tasks: Sequence[Task], folder: Path) -> list[Path]:

@@ -7,13 +7,15 @@ from plainfuse.checks.finding import Finding, of_whole
 from plainfuse.checks.rules.junk import junk
 from plainfuse.formats import Piece
 from plainfuse.pipeline.documents.coherence import contexts
-from plainfuse.pipeline.documents.decisions import decided_wordings
-from plainfuse.pipeline.documents.grading import PROSE, grade_of
+from plainfuse.pipeline.documents.decisions import decided
+from plainfuse.pipeline.documents.grading import PROSE, TITLES, grade_of
 from plainfuse.pipeline.documents.opening import document_of
+from plainfuse.pipeline.rankers import discouraged_terms
 from plainfuse.pipeline.records import Passage, Text, whole
 from plainfuse.proposers.given import usable
 from plainfuse.proposers.protocol import Rewrite
 from plainfuse.settings import Documents, Settings
+from plainfuse.text.context import Context
 from plainfuse.text.parser import parse
 from plainfuse.text.prose import not_prose
 from plainfuse.text.sentences import sentences
@@ -73,27 +75,32 @@ def _decided(source: str, text: str, status: str) -> Passage:
 def _of_a_document(text: Text, settings: Settings) -> list[Passage]:
     """One for each piece. Those that need no model are skipped, with their status."""
     pieces, goal = document_of(text).pieces, settings.documents
-    decided, needless = decided_wordings(pieces, text.decisions), _needless(pieces, settings)
+    decisions, needless = decided(pieces, text.decisions), _needless(pieces, goal)
     passages = []
     for at, context in enumerate(contexts(pieces, with_surroundings=settings.uses_served_writer)):
         piece, alone = pieces[at], (whole(pieces[at].text, "source"),)
-        if at in decided:
-            passage = _decided(piece.text, decided[at] or piece.text, "approved")
-        elif piece.kind != "sentence" or len(piece.text) > settings.limits.sentence_characters:
-            passage = Passage(alone, skipped="too_long" if piece.kind == "sentence" else piece.kind)
-        elif at in needless:
+        is_out_of_style = bool(settings.glossary.replace and discouraged_terms(piece.text, settings))
+        if at in decisions:
+            passage = _decided(piece.text, decisions[at].text or piece.text, "approved")
+        elif len(piece.text) > settings.limits.sentence_characters:
+            passage = Passage(alone, skipped="too_long")
+        elif piece.kind in TITLES and is_out_of_style:
+            passage = Passage(alone, context=Context(kept=piece.kept))
+        elif piece.kind != "sentence":
+            passage = Passage(alone, skipped=piece.kind)
+        elif at in needless and not is_out_of_style:
             passage = Passage(alone, skipped="not_needed")
         else:
             passage = _passage(piece.text, text, settings)
-            passage = replace(passage, context=context, wants_choices=goal != Documents())
+            skipped = None if is_out_of_style and passage.skipped == "heading" else passage.skipped
+            passage = replace(passage, skipped=skipped, context=context, wants_choices=goal != Documents())
         passages.append(passage)
     return passages
 
 
-def _needless(pieces: Sequence[Piece], settings: Settings) -> set[int]:
-    """The pieces that no change could be needed in, as they or their document are within the grade."""
-    goal = settings.documents
-    if goal.grade is None or goal.max_words is not None or settings.glossary.replace:
+def _needless(pieces: Sequence[Piece], goal: Documents) -> set[int]:
+    """The pieces that need not be simplified, as they or their document are within the grade."""
+    if goal.grade is None or goal.max_words is not None:
         return set()
     is_within = grade_of([piece.text for piece in pieces if piece.kind in PROSE]) <= goal.grade
     return {at for at, piece in enumerate(pieces) if is_within or grade_of([piece.text]) <= goal.grade}

@@ -33,6 +33,10 @@ class Decision:
     text: str  # empty if they deleted it
     occurrence: str | None = None  # in this very document, as "1 of 2"; None if it was decided elsewhere
 
+    @property
+    def is_own(self) -> bool:
+        return self.occurrence is not None
+
 
 @dataclass(frozen=True)
 class Text:
@@ -157,9 +161,9 @@ class Outcome:
     """What became of one piece of a document."""
 
     source: str
-    simplification: str | None  # None if it was dropped
-    origin: str
-    status: str
+    simplification: str | None = None  # None if it was dropped
+    origin: str = "source"
+    status: str = "dropped"
     author: str | None = None
     risk: float | None = None
     findings: tuple[Finding, ...] = ()

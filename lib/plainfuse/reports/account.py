@@ -1,38 +1,77 @@
 """The winner, the runners-up and what the guards stopped, for a terminal."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import cycle
 
 from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from plainfuse.checks.finding import Finding
+from plainfuse.files.documents import doubts_about
 from plainfuse.pipeline.rankers import final_ranker, weights_at
-from plainfuse.pipeline.records import Candidate, Passage, Simplified
+from plainfuse.pipeline.records import Candidate, Passage, Result, Simplified
 from plainfuse.ranking.ranker import contributions
 from plainfuse.settings import Settings
+from plainfuse.text.marks import doubts
 
 _COLOURS = ("cyan", "green", "magenta", "yellow", "blue", "red")
 
 
 def account(work: Simplified, settings: Settings, top: int) -> Iterator[RenderableType]:
+    """The riskiest passage first."""
     for result in work.results:
-        figures = (
-            f"{result.status}, risk {result.risk or 0:.2f}, grade {result.grade_before:.1f} -> {result.grade_after:.1f}"
-        )
-        yield Text.assemble((f"Simplicity {result.simplicity}", "bold"), f" ({figures})\n", result.simplification, "\n")
-        for passage in work.passages:
-            yield from _passage(passage, result.simplicity, settings, top)
+        level = result.simplicity
+        yield Text.assemble(_headline(result), "\n", _underlined(result.simplification, "text", result.findings), "\n")
+        for passage in sorted(work.passages, key=lambda each: -(each.winner(level).risk or 0)):
+            yield from _passage(passage, passage.winner(level), level, settings, top)
 
 
-def _passage(passage: Passage, level: str, settings: Settings, top: int) -> Iterator[RenderableType]:
+def document_account(work: Simplified, settings: Settings, top: int, words: str | None) -> Iterator[RenderableType]:
+    """The passages that have these words, in full. With none, those that changed or have a finding, in short."""
+    (result,) = work.results
+    pairs = list(zip(work.sentences, work.passages, strict=True))
+    if words:
+        pairs = [pair for pair in pairs if words in pair[0].source]
+    else:
+        yield Text.assemble(_headline(result), "\n")
+        pairs = [pair for pair in pairs if pair[0].simplification != pair[0].source or pair[0].findings]
+    for outcome, passage in sorted(pairs, key=lambda pair: -(pair[0].risk or 0)):
+        place = f"Line {outcome.line}" + (f', under "{outcome.heading}"' if outcome.heading else "")
+        yield Text.assemble((place, "bold"), f" ({outcome.status}, risk {outcome.risk or 0:.2f})")
+        yield Text.assemble(" before: ", _underlined(outcome.source, "source", outcome.findings))
+        yield Text.assemble(" after:  ", _underlined(outcome.simplification or "", "text", outcome.findings))
+        if words:
+            chosen = next((each for each in passage.candidates if each.text == outcome.simplification), None)
+            yield from _passage(passage, chosen or passage.candidates[0], result.simplicity, settings, top)
+        else:
+            yield from (*(Text(f" doubt: {doubt}") for doubt in doubts_about(outcome)), "")
+    if work.above_grade and not words:
+        yield Text("These passages keep it from the grade:", "bold")
+        yield from (Text(f" {text}") for text in work.above_grade)
+
+
+def _headline(result: Result) -> Text:
+    grades = f"grade {result.grade_before:.1f} -> {result.grade_after:.1f}"
+    figures = f" ({result.status}, risk {result.risk or 0:.2f}, {grades})"
+    return Text.assemble((f"Simplicity {result.simplicity}", "bold"), figures)
+
+
+def _underlined(text: str | Text, side: str, findings: Iterable[Finding]) -> Text:
+    shown = Text.assemble(text)
+    for finding in (each for each in findings if each.side == side):
+        shown.stylize("underline bold", finding.start, finding.end)
+    return shown
+
+
+def _passage(passage: Passage, winner: Candidate, level: str, settings: Settings, top: int) -> Iterator[RenderableType]:
     parents = sorted({span.parent for each in passage.candidates for span in each.spans} - {"source"})
     colours = {"source": "default", **dict(zip(parents, cycle(_COLOURS)))}
     pieces = Table("from", "the winner's words", box=None)
-    for span in passage.winner(level).spans:
+    for span in winner.spans:
         pieces.add_row(Text(span.parent), Text(span.text.strip() or "(cut)"), style=colours[span.parent])
     yield pieces
-    yield from (Text(f" doubt: {finding.reason}") for finding in passage.winner(level).findings)
+    yield from (Text(f" doubt: {doubt}") for doubt in doubts(passage.source, winner.text, map(vars, winner.findings)))
 
     ranked = sorted((each for each in passage.candidates if level in each.ranks), key=lambda each: each.ranks[level])
     if len(ranked) > 1:
@@ -58,9 +97,7 @@ def _passage(passage: Passage, level: str, settings: Settings, top: int) -> Iter
 def _coloured(candidate: Candidate, colours: Mapping[str, str]) -> Text:
     """By parent, with the doubtful words underlined."""
     text = Text.assemble(*((span.text, colours[span.parent]) for span in candidate.spans))
-    for finding in (each for each in candidate.findings if each.side == "text"):
-        text.stylize("underline bold", finding.start, finding.end)
-    return text
+    return _underlined(text, "text", candidate.findings)
 
 
 def _contributions(ranked: list[Candidate], passage: Passage, level: str, settings: Settings) -> Table:

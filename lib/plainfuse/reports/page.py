@@ -7,7 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from plainfuse.text.differences import differences
+from plainfuse.text.marks import doubts, marked_changes
 
 GRADES = range(21)  # the first and last also hold what lies beyond them
 Rows = Sequence[Mapping[str, Any]]
@@ -19,11 +19,21 @@ class Report:
     levels: Rows  # for each dial level: totals, `origins`, and counts by grade `before` and `after`
     unchanged: Mapping[str, int]  # by status
     rejects: Rows  # for each reason: a count and an example
-    samples: Rows
+    samples: Rows  # the riskiest first
+    pages: Rows  # documents, each with the `count` of its passages, of which `sentences` may hold only the first
+    checked: Mapping[str, int]  # for a run of `check`, how many passed and failed
 
 
 def page(report: Report) -> str:
+    return rendered("report.html", **vars(report), marked_changes=marked_changes, doubts=doubts, grades=GRADES)
+
+
+def rendered(template: str, **values: Any) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"n": "{:,.0f}".format, "share": "{:.0%}".format, "tenths": "{:.1f}".format}
-    template = (files("plainfuse.reports") / "data" / "report.html").read_text(encoding="utf-8")
-    return environment.from_string(template).render(**vars(report), differences=differences, grades=GRADES)
+    environment.filters |= {"n": "{:,.0f}".format, "share": "{:.0%}".format, "tenths": tenths}
+    source = (files("plainfuse.reports") / "data" / template).read_text(encoding="utf-8")
+    return environment.from_string(source).render(values)
+
+
+def tenths(value: float | None) -> str:
+    return "–" if value is None else f"{value:.1f}"

@@ -4,19 +4,8 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
-from typing import Literal
 
-Piece = tuple[Literal["same", "cut", "new"], str]
 _MOST = 1_000  # words that are compared; comparing costs the square of this
-
-
-def differences(before: str, after: str) -> Iterator[Piece]:
-    """The pieces that are not new spell `before`, and those that are not cut spell `after`."""
-    for is_same, i, j, k, m in stretches(before, after):
-        if j > i:
-            yield "same" if is_same else "cut", before[i:j]
-        if m > k and not is_same:
-            yield "new", after[k:m]
 
 
 def stretches(before: str, after: str) -> Iterator[tuple[bool, int, int, int, int]]:

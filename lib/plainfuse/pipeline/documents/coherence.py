@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from plainfuse.formats import Piece
 from plainfuse.pipeline.documents.defined_terms import DefinedTerms
+from plainfuse.pipeline.documents.grading import TITLES
 from plainfuse.text.context import NO_CONTEXT, Context
 from plainfuse.text.lexicon import is_content, word_list
 from plainfuse.text.thesaurus import stem
@@ -59,7 +60,7 @@ def contexts(pieces: Sequence[Piece], with_surroundings: bool = False) -> Iterat
 
 def _follows(one: Piece, other: Piece) -> bool:
     """Whether a reader goes on from the one to the other, as from one item or cell to the next they do not."""
-    are_prose = {one.kind, other.kind}.isdisjoint(("heading", "label"))
+    are_prose = {one.kind, other.kind}.isdisjoint(TITLES)
     return are_prose and (one.block == other.block or other.place == "paragraph" == one.place)
 
 

@@ -17,15 +17,15 @@ def occurrences(texts: Sequence[str]) -> list[str]:
     return found
 
 
-def decided_wordings(pieces: Sequence[Piece], decisions: Sequence[Decision]) -> dict[int, str]:
+def decided(pieces: Sequence[Piece], decisions: Sequence[Decision]) -> dict[int, Decision]:
     """By piece number. A decision from elsewhere changes no quotation, and must keep the words that have markup."""
-    made = {(each.source, each.occurrence): each.text for each in decisions}
+    made = {(each.source, each.occurrence): each for each in decisions}
     found = {}
     for at, occurrence in enumerate(occurrences([piece.text for piece in pieces]) if made else ()):
         piece = pieces[at]
         own, shared = made.get((piece.text, occurrence)), made.get((piece.text, None))
-        if own is not None:
+        if own:
             found[at] = own
-        elif shared and piece.kind not in ("quotation", "fixed") and holds(piece.kept, shared):
+        elif shared and piece.kind not in ("quotation", "fixed") and holds(piece.kept, shared.text):
             found[at] = shared
     return found

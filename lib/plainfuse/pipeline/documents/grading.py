@@ -7,6 +7,7 @@ from functools import cached_property
 from plainfuse.text.readability import Counts, count
 
 PROSE = ("sentence", "quotation")  # the kinds of piece that a grade is taken over
+TITLES = ("heading", "label")  # those that only the glossary may change
 _SLIGHT = 0.01  # the risk of any change at all, so that of two safe ones the larger is taken first
 
 

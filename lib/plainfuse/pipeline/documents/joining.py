@@ -7,9 +7,9 @@ from statistics import fmean
 
 from plainfuse.checks.finding import Finding
 from plainfuse.formats import Piece, holds
-from plainfuse.pipeline.documents.decisions import decided_wordings
+from plainfuse.pipeline.documents.decisions import decided
 from plainfuse.pipeline.documents.editing import Item, within_budget, words_in
-from plainfuse.pipeline.documents.grading import PROSE, Options, Wording, above, grade_of, toward
+from plainfuse.pipeline.documents.grading import PROSE, TITLES, Options, Wording, above, grade_of, toward
 from plainfuse.pipeline.documents.opening import document_of
 from plainfuse.pipeline.documents.salience import load_salience, salience_features
 from plainfuse.pipeline.records import Candidate, Outcome, Passage, Result, Simplified, Text
@@ -18,16 +18,18 @@ from plainfuse.settings import Settings
 from plainfuse.text.ngram_model import load_ngrams
 
 Offer = Sequence[Candidate]  # a piece's safe wordings: the least changed, and then all of them, the best first
-UNWRITABLE = "the new wording cannot be written without changing a link, emphasis or other markup"
+_UNWRITABLE = "the new wording cannot be written without changing a link, emphasis or other markup"
 
 
 def join_document(text: Text, passages: Sequence[Passage], settings: Settings) -> Simplified:
     document, level = document_of(text), settings.levels[0]
     pieces, passages = document.pieces, passages[: len(document.pieces)]  # Spark gives an empty one a passage
-    deleted = {at for at, wording in decided_wordings(pieces, text.decisions).items() if not wording}
+    decisions = decided(pieces, text.decisions)
+    deleted = {at for at, each in decisions.items() if not each.text}
     offers = {at: _offered(each, pieces[at], level) for at, each in enumerate(passages) if at not in deleted}
     chosen = _toward_the_grade(pieces, offers, settings.documents.grade)
-    chosen = _within_the_budget(pieces, offers, chosen, text.category, settings)
+    staying = {at for at in chosen if pieces[at].kind == "fixed" or (at in decisions and decisions[at].is_own)}
+    chosen = _within_the_budget(pieces, offers, chosen, staying, text.category, settings)
     wanted = {at: chosen[at].text if at in chosen else None for at in range(len(pieces))}
     edits = document.accepted(wanted)
     outcomes, winners = [], {}
@@ -35,7 +37,7 @@ def join_document(text: Text, passages: Sequence[Passage], settings: Settings) -
         is_refused = at not in edits and wanted[at] != piece.text
         winner = passage.candidates[0] if is_refused else chosen.get(at)
         outcome = _outcome(piece, passage, winner, edits.get(at, piece.text), offers.get(at, ()))
-        outcomes.append(_unwritten(outcome) if is_refused else outcome)
+        outcomes.append(unwritten(outcome) if is_refused else outcome)
         winners |= {at: winner} if winner else {}
     output = document.prose(edits) if text.file_bytes else str(document.edited(edits))
     result = _result(pieces, outcomes, list(winners.values()), output, level)
@@ -53,7 +55,8 @@ def _offered(passage: Passage, piece: Piece, level: str) -> Offer:
     ranked = sorted((each for each in passage.candidates if level in each.ranks), key=lambda each: each.ranks[level])
     read = (each for each in ranked if each.risk is not None or winner.risk is None or each.origin == "source")
     safe = [each for each in read if holds(piece.kept, each.text) or each.origin == "source"]
-    return [next((each for each in safe if each.author == "glossary"), passage.candidates[0]), *safe]
+    least = next((each for each in safe if each.author == "glossary"), passage.candidates[0])
+    return [least, least] if piece.kind in TITLES else [least, *safe]
 
 
 def _toward_the_grade(pieces: Sequence[Piece], offers: dict[int, Offer], goal: float | None) -> dict[int, Candidate]:
@@ -70,15 +73,16 @@ def _within_the_budget(
     pieces: Sequence[Piece],
     offers: dict[int, Offer],
     chosen: dict[int, Candidate],
+    staying: set[int],
     category: str | None,
     settings: Settings,
 ) -> dict[int, Candidate]:
-    """Without the pieces that are dropped. A fixed piece cannot be, so its words are spent first."""
+    """Without the pieces that are dropped. The words of those that are `staying` are spent first."""
     budget, level = settings.documents.max_words, settings.levels[0]
     if budget is None or words_in([pieces[at] for at in chosen], [each.text for each in chosen.values()]) <= budget:
         return chosen
-    fixed = {at: each for at, each in chosen.items() if pieces[at].kind == "fixed"}
-    budget = max(0, budget - words_in([pieces[at] for at in fixed], [pieces[at].text for at in fixed]))
+    fixed = {at: chosen[at] for at in staying}
+    budget = max(0, budget - words_in([pieces[at] for at in fixed], [each.text for each in fixed.values()]))
     free, prose = [at for at in offers if at not in fixed], [at for at in offers if pieces[at].kind in PROSE]
     salience = dict(zip(prose, _salience([pieces[at].text for at in prose], category, settings), strict=True))
     items = [
@@ -113,9 +117,9 @@ def _outcome(piece: Piece, passage: Passage, winner: Candidate | None, written: 
     return replace(placed, status=status, **told)  # type: ignore[arg-type]
 
 
-def _unwritten(outcome: Outcome) -> Outcome:
-    finding = Finding("context", "source", 0, len(outcome.source), UNWRITABLE)
-    return replace(outcome, status="unwritable", findings=(finding,))
+def unwritten(outcome: Outcome) -> Outcome:
+    finding = Finding("context", "source", 0, len(outcome.source), _UNWRITABLE)
+    return replace(outcome, simplification=outcome.source, status="unwritable", findings=(finding,))
 
 
 def _prose(outcomes: Sequence[Outcome]) -> list[str]:

@@ -1,9 +1,10 @@
-"""People's answers into `rewrites`, `ratings` and `approvals`."""
+"""People's answers into `rewrites`, `ratings`, `approvals` and `decisions`."""
 
 import html
 import re
 from collections.abc import Mapping
 from dataclasses import fields
+from datetime import UTC, datetime
 from urllib.parse import unquote
 
 from pyspark.sql import Row
@@ -12,13 +13,13 @@ from pyspark.sql import functions as F
 from plainfuse.errors import InputError
 from plainfuse.files.input_spec import InputSpec
 from plainfuse.files.records import Expected
-from plainfuse.people.answers import ROLES, Answer, Answers
+from plainfuse.people.answers import OF_A_REVIEW, ROLES, Answer, Answers
 from plainfuse.people.tasks import Task
 from plainfuse.settings import Settings
 from plainfuse.spark.io.columns import as_text, derived_id, expecting, trimmed
 from plainfuse.spark.io.readers import FILE, LINE, own_columns, read_whole
 from plainfuse.spark.tables.raters import disagreement
-from plainfuse.spark.tables.schemas import APPROVALS, RATERS, RATINGS, REWRITES, TASKS, Table
+from plainfuse.spark.tables.schemas import APPROVALS, DECISIONS, RATERS, RATINGS, REWRITES, TASKS, Table
 from plainfuse.spark.tables.store import Store
 from plainfuse.spark.tables.writer_lock import sole_writer
 
@@ -35,7 +36,7 @@ def read_answers(store: Store, spec: InputSpec) -> list[Answer]:
         if (found := [name for name in names if name in table.columns])
     }
     if {"task", "approved"} <= cells.keys():  # a review sheet, whose other columns are the user's own
-        cells = {role: cell for role, cell in cells.items() if role in ("task", "approved", "suggestion")}
+        cells = {role: cell for role, cell in cells.items() if role in OF_A_REVIEW}
     if not cells.keys() & {"rewrite", "adequacy", "simplicity", "approved"}:
         raise InputError(
             f"{spec.path} has no column of answers; its columns are: {', '.join(own_columns(table))}. "
@@ -78,12 +79,26 @@ def store_answers(store: Store, answers: Answers, settings: Settings) -> list[Ro
             if rows:
                 store.open([table], settings.tables.catalog)
                 _merge(store, table, rows)
+        if answers.decisions:
+            store.open([DECISIONS], settings.tables.catalog)
+            _merge_decisions(store, answers.decisions)
         if not answers.ratings:
             return []
         store.open([RATERS], settings.tables.catalog)
         clauses = "WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT * WHEN NOT MATCHED BY SOURCE THEN DELETE"
         store.merge(RATERS, disagreement(store.read(RATINGS)), clauses)
     return store.read(RATERS).where("flagged").sort("rater").collect()
+
+
+def _merge_decisions(store: Store, decisions: Mapping[tuple[str, str, str], dict | None]) -> None:
+    """A withdrawal covers all of a document's equal passages. A decision that is made again keeps its date."""
+    if withdrawn := {key[:2] for key, row in decisions.items() if not row}:
+        passages = store.spark.createDataFrame(sorted(withdrawn), "id string, source string")
+        store.merge(DECISIONS, passages, "WHEN MATCHED THEN DELETE", on=["id", "source"])
+    now = {"decided_at": datetime.now(UTC)}
+    if made := [dict(zip(DECISIONS.key, key, strict=True)) | row | now for key, row in decisions.items() if row]:
+        clauses = "WHEN MATCHED AND old.text <> new.text THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *"
+        store.merge(DECISIONS, store.frame(DECISIONS, made), clauses)
 
 
 def _merge(store: Store, table: Table, rows: Mapping[tuple[str, ...], dict | None]) -> None:

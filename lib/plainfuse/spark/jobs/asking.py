@@ -71,14 +71,16 @@ def _sampled(sentence: Row, sample: str) -> list[Task]:
     return sorted(tasks, key=lambda task: task.key)  # so that the order tells a rater nothing
 
 
-def review_lines(store: Store, spec: InputSpec, level: Decimal, most: int) -> tuple[list[str], list[Line], int]:
-    """The input's headings, a line for each of its first rows, and how many more rows there are."""
+def review_lines(
+    store: Store, spec: InputSpec, level: Decimal, most: int, in_order: bool
+) -> tuple[list[str], list[Line], int]:
+    """The input's headings, a line for each of its riskiest or first rows, and how many more rows there are."""
     titles, rows = _in_order(store, spec)
     why = F.format_string('Stopped "%s" (%s: %s)', "text", "stopped_by", "stopped_because")
     stopped = store.read(CANDIDATES).where("origin = 'rewrite' and stopped_by is not null")
     results = (
         _results(store, level)
-        .select("id", "source", "result_key", "simplification", "warning")
+        .select("id", "source", "result_key", "simplification", "risk", "findings")
         .join(
             stopped.groupBy("id", "result_key").agg(F.array_sort(F.collect_list(why)).alias("stopped")),
             ["id", "result_key"],
@@ -86,7 +88,9 @@ def review_lines(store: Store, spec: InputSpec, level: Decimal, most: int) -> tu
         )
     )
     approvals = store.read(APPROVALS).select("id", "source", F.col("text").alias("approved"))
-    found, more = _first(rows.join(results, ["id", "source"], "left").join(approvals, ["id", "source"], "left"), most)
+    rows = rows.join(results, ["id", "source"], "left").join(approvals, ["id", "source"], "left")
+    by_risk = F.struct(F.col("approved").isNotNull(), -F.coalesce("risk", F.lit(0.0)), "order")
+    found, more = _first(rows if in_order else rows.withColumn("order", by_risk), most)
     if not any(row["simplification"] for row in found):
         raise InputError("no row of the input has a result; give the --input and --column options that `simplify` had")
     return titles, list(map(_line, found)), more
@@ -101,10 +105,10 @@ def _line(row: Row) -> Line:
             else ["No result is stored. If the row was rejected, mend it before you approve."]
         ),
         *([f"Already approved: {row['approved']}"] if row["approved"] else []),
-        *([f"The guards warn of {row['warning']}"] if row["warning"] else []),
         *(row["stopped"] or ()),
     ]
-    return Line(list(map(flat, row["own"].asDict(recursive=True).values())), task, notes)
+    cells = row.asDict(recursive=True)
+    return Line(list(map(flat, cells["own"].values())), task, notes, row["risk"], cells["findings"] or ())
 
 
 def record(store: Store, tasks: Sequence[Task], settings: Settings) -> None:

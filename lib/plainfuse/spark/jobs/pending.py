@@ -57,7 +57,7 @@ def pending_texts(
     rows = texts.withColumns({"ratings": F.lit(None).cast("string"), "approved": F.lit(None).cast("string")})
     rows = with_answers(rows, store, settings) if REWRITES in kind.other_tables else rows
     if kind.is_documents:
-        rows = with_decisions(rows, _passages(texts), store)
+        rows = with_decisions(rows, passages_of(texts), store)
     else:
         rows = rows.withColumn("decisions", F.lit(None).cast("string"))
     rows = hold(_with_currency(rows, store, kind.results, settings, signature))
@@ -66,7 +66,9 @@ def pending_texts(
     return Pending(rows, *by_state)
 
 
-def _passages(documents: DataFrame) -> DataFrame:
+def passages_of(documents: DataFrame) -> DataFrame:
+    """As `id` and `source`."""
+
     def sources(id: str, source: str, format: str | None, content: bytes | None) -> list[tuple]:
         try:
             pieces = document_of(Text(source, file_format=format, file_bytes=content and bytes(content))).pieces

@@ -6,9 +6,10 @@ from pyspark.sql import functions as F
 from plainfuse.errors import InputError
 from plainfuse.spark.io.columns import derived_id, trimmed
 from plainfuse.spark.io.texts import Texts
+from plainfuse.spark.jobs.pending import passages_of
 from plainfuse.spark.jobs.publish import clear_staging
 from plainfuse.spark.tables.kinds import KINDS, Kind
-from plainfuse.spark.tables.schemas import APPROVALS, REJECTS, REWRITES, TASKS, Table
+from plainfuse.spark.tables.schemas import APPROVALS, CANDIDATES, DECISIONS, REJECTS, REWRITES, TASKS, Table
 from plainfuse.spark.tables.store import Store
 
 
@@ -19,22 +20,30 @@ def require_whole_input(texts: Texts) -> None:
         raise InputError(f"--remove-missing cannot tell which ids are gone, as a row cannot be read: {torn['place']}")
 
 
-def _holding_text(store: Store, kind: Kind) -> list[Table]:
-    crowds = (APPROVALS, TASKS) if REWRITES in kind.other_tables else ()
-    return [*kind.other_tables, *(table for table in crowds if store.exists(table.name))]
+def _holding_text(store: Store, kind: Kind) -> list[tuple[Table, str]]:
+    """Each with the condition for the rows that are this job's, as rows and documents share two tables."""
+    crowds = (APPROVALS, TASKS) if REWRITES in kind.other_tables else (TASKS,) if kind.is_documents else ()
+    tables = [*kind.other_tables, *(table for table in crowds if store.exists(table.name))]
+    is_set = "IS NOT NULL" if kind.is_documents else "IS NULL"
+    conditions = {CANDIDATES.name: f"passage_key {is_set}", TASKS.name: f"occurrence {is_set}"}
+    return [(table, conditions.get(table.name, "true")) for table in tables]
+
+
+def _present_ids(texts: Texts) -> DataFrame:
+    """The id of a rejected row still counts as there."""
+    return texts.accepted.select("id").union(texts.rejected.select("id"))
 
 
 def missing_ids(store: Store, kind: Kind, texts: Texts) -> DataFrame:
-    """The stored ids that the input no longer has. The id of a rejected row still counts as there."""
+    """The stored ids that the input no longer has."""
     stored = store.read(kind.results).select("id")
-    for table in _holding_text(store, kind):
-        stored = stored.union(store.read(table).select("id"))
+    for table, is_ours in _holding_text(store, kind):
+        stored = stored.union(store.read(table).where(is_ours).select("id"))
     if not any(store.exists(other.results.name) for other in KINDS.values() if other is not kind):
         stored = stored.union(store.read(REJECTS).select("id"))  # which the jobs would otherwise share
-    present = texts.accepted.select("id").union(texts.rejected.select("id"))
     # An answer that came with no id has its source's.
     derived = texts.accepted.select(derived_id(trimmed(F.col("source"))).alias("id"))
-    present = present.union(derived.join(store.read(kind.results), "id", "left_anti"))
+    present = _present_ids(texts).union(derived.join(store.read(kind.results), "id", "left_anti"))
     return stored.dropna().distinct().join(present, "id", "left_anti")
 
 
@@ -42,7 +51,18 @@ def remove_missing(store: Store, kind: Kind, texts: Texts) -> int:
     """Delete them from every table, and return how many there were."""
     ids = missing_ids(store, kind, texts)
     if count := ids.count():
-        for table in (REJECTS, *_holding_text(store, kind), kind.results):
-            store.merge(table, ids, "WHEN MATCHED THEN DELETE", on=["id"])
+        for table, is_ours in ((REJECTS, "true"), *_holding_text(store, kind), (kind.results, "true")):
+            store.open([table])  # an older table gets the column that the condition names
+            store.merge(table, ids, f"WHEN MATCHED AND {is_ours} THEN DELETE", on=["id"])
         clear_staging(store, kind)
+    if kind.is_documents and store.exists(DECISIONS.name):
+        _remove_decisions(store, texts)
     return count
+
+
+def _remove_decisions(store: Store, texts: Texts) -> None:
+    """A shared decision outlives its document while another has the passage, so a page can be renamed."""
+    orphans = store.read(DECISIONS).join(_present_ids(texts), "id", "left_anti")
+    if not orphans.isEmpty():
+        in_use = orphans.where("is_shared").join(passages_of(texts.accepted), "source", "left_semi")
+        store.merge(DECISIONS, orphans.join(in_use, list(DECISIONS.key), "left_anti"), "WHEN MATCHED THEN DELETE")

@@ -8,10 +8,12 @@ from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
 from plainfuse.reports.page import GRADES, Report
-from plainfuse.spark.tables.schemas import DOCUMENTS, REJECTS, RUNS, SIMPLIFICATIONS
+from plainfuse.spark.tables.schemas import CHECKS, DOCUMENTS, REJECTS, RUNS, SIMPLIFICATIONS
 from plainfuse.spark.tables.store import Store
 
 _SHOWN = 3_000  # characters of a sample
+_PAGES, _PASSAGES = 100, 1_000  # documents that are shown before and after, and passages of each
+_OF_A_SAMPLE = ("id", "line", "heading", "simplicity", "origin", "status", "risk", "findings")
 
 
 def gather(store: Store, run_id: str | None, samples: int) -> Report:
@@ -22,17 +24,25 @@ def gather(store: Store, run_id: str | None, samples: int) -> Report:
         raise InputError(f"{store.folder} has {fix}")
     ours = F.col("run_id") == run["run_id"]
     results = changes = store.read(SIMPLIFICATIONS).where(ours)
+    pages, checked = [], {}
     if results.isEmpty():
         results = store.read(DOCUMENTS).where(ours).withColumn("source", F.col("text"))
-        changes = results.select("id", "simplicity", "score", "warning", F.inline("sentences"))
+        changes, pages = results.select("id", "simplicity", F.inline("sentences")), _pages(results)
+        if not pages:
+            status = F.when(F.col("passed"), "passed").otherwise("failed")
+            changes = store.read(CHECKS).where(ours).withColumns({"simplification": F.col("text"), "status": status})
+            checked = dict(map(tuple, changes.groupBy("status").count().collect()))
+    unchanged = changes.where("source = simplification and status not in ('passed', 'failed')")
     example = F.min(F.struct("place", F.substring("detail", 1, 300).alias("detail"))).alias("example")
     rejects = store.read(REJECTS).where(F.col("input") == run["input"]).groupBy("reason")
     return Report(
         run.asDict(),
         _levels(results),
-        dict(map(tuple, results.where("not changed").groupBy("status").count().collect())),
+        dict(map(tuple, unchanged.groupBy("status").count().collect())),
         _rows(rejects.agg(F.count("*").alias("rows"), example).sort(F.desc("rows"))),
-        _least_certain(changes, samples),
+        _riskiest(changes, samples),
+        pages,
+        checked,
     )
 
 
@@ -65,12 +75,19 @@ def _levels(results: DataFrame) -> list[dict[str, Any]]:
     return list(levels.values())
 
 
-def _least_certain(changes: DataFrame, most: int) -> list[dict[str, Any]]:
-    """A document's sentences have its score, and one that was dropped has no simplification."""
-    rows = changes.fillna({"simplification": ""}).where("source <> simplification")
-    first = rows.sort(F.col("warning").isNull(), F.col("status") == "approved", "score", "id", "simplicity").limit(most)
+def _riskiest(changes: DataFrame, most: int) -> list[dict[str, Any]]:
+    """A passage that was dropped has no simplification. Of equal risks, the smallest lead comes first."""
+    rows = changes.fillna({"simplification": ""}).where("source <> simplification or size(findings) > 0")
+    ties = (name for name in ("score", "id", "line", "simplicity") if name in rows.columns)
+    first = rows.sort(F.desc_nulls_last("risk"), *ties).limit(most)
     texts = (F.substring(name, 1, _SHOWN).alias(name) for name in ("source", "simplification"))
-    return _rows(first.select("id", "simplicity", "origin", "status", "score", "warning", *texts))
+    return _rows(first.select(*(name for name in _OF_A_SAMPLE if name in rows.columns), *texts))
+
+
+def _pages(documents: DataFrame) -> list[dict[str, Any]]:
+    figures = ("id", "grade_before", "grade_after", "words_before", "words_after", F.size("sentences").alias("count"))
+    shown = (F.slice(name, 1, _PASSAGES).alias(name) for name in ("sentences", "above_grade"))
+    return _rows(documents.sort(F.desc_nulls_last("risk"), "id").limit(_PAGES).select(*figures, *shown))
 
 
 def _rows(rows: DataFrame) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from plainfuse.spark.tables.kinds import Kind
-from plainfuse.spark.tables.schemas import CHECKS
+from plainfuse.spark.tables.schemas import CHECKS, REJECTS
 from plainfuse.spark.tables.store import Store
 
 
@@ -33,25 +33,50 @@ def summary(spark: SparkSession, output: str, run: Mapping[str, Any], kind: Kind
     if run["requests_left"]:
         folder = json.loads(run["settings"])["llm"]["batch"]
         yield f"{run['requests_left']:,} requests are in {folder}; add answers*.jsonl there, and run again"
+    if run["rows_rejected"]:
+        yield from _rejects(store, run)
     if kind.is_checks:
         yield from _failures(store)
     elif run["rows_processed"]:
-        results = store.read(kind.results).where(F.col("run_id") == run["run_id"])
-        levels = results.groupBy("simplicity").agg(
-            F.count_if("changed"), F.count("*"), F.avg("grade_before"), F.avg("grade_after")
-        )
-        for level, changed, total, before, after in levels.sort("simplicity").collect():
-            yield f"Simplicity {level}: {changed:,} of {total:,} changed; mean grade {before:.1f} -> {after:.1f}"
-        if kind.is_documents:
-            dropped, reached, aimed = results.agg(
-                F.sum(F.size("dropped")), F.count_if("grade_reached"), F.count("grade_reached")
-            ).collect()[0]
-            yield f"Sentences dropped: {dropped:,}" + (f"; grade reached in {reached:,} of {aimed:,}" if aimed else "")
-        yield "Origins: " + ", ".join(f"{origin} {count:,}" for origin, count in sorted(run["origins"].items()))
-        texts = results.where("changed").groupBy("id", kind.text_column)
-        for row in texts.agg(F.min_by("simplification", "simplicity").alias("simplification")).sort("id").take(3):
-            yield f"\n  before: {shorten(row[kind.text_column], 300)}\n  after:  {shorten(row['simplification'], 300)}"
+        yield from _results(store.read(kind.results).where(F.col("run_id") == run["run_id"]), run, kind)
     yield f"\nTables are in {store.folder}" + ("; see `rejects` there" if run["rows_rejected"] else "")
+
+
+def _rejects(store: Store, run: Mapping[str, Any]) -> Iterator[str]:
+    rejects = store.read(REJECTS).where(F.col("input") == run["input"]).groupBy("reason")
+    example = F.min(F.struct(F.substring_index("place", "/", -1), "detail"))
+    for reason, count, (place, detail) in rejects.agg(F.count("*"), example).sort("reason").collect():
+        yield f"  {count:,} {reason}, as {place}: {shorten(detail, 150)}"
+
+
+def _results(results: DataFrame, run: Mapping[str, Any], kind: Kind) -> Iterator[str]:
+    levels = results.groupBy("simplicity").agg(
+        F.count_if("changed"), F.count("*"), F.avg("grade_before"), F.avg("grade_after")
+    )
+    for level, changed, total, before, after in levels.sort("simplicity").collect():
+        yield f"Simplicity {level}: {changed:,} of {total:,} changed; mean grade {before:.1f} -> {after:.1f}"
+    yield "Origins: " + ", ".join(f"{origin} {count:,}" for origin, count in sorted(run["origins"].items()))
+    if kind.is_documents:
+        yield from _documents(results, run)
+        results = results.select("id", "simplicity", F.inline("sentences"))
+    texts = results.where("source <> simplification").groupBy("id", "source")
+    for row in texts.agg(F.min_by("simplification", "simplicity").alias("simplification")).sort("id", "source").take(3):
+        yield f"\n  before: {shorten(row['source'], 300)}\n  after:  {shorten(row['simplification'], 300)}"
+
+
+def _documents(results: DataFrame, run: Mapping[str, Any]) -> Iterator[str]:
+    changed = F.size(F.filter("sentences", lambda each: each["source"] != each["simplification"]))
+    sizes = map(F.sum, (F.size("sentences"), changed, F.size("dropped")))
+    (totals,) = results.agg(*sizes, F.count_if("grade_reached"), F.count("grade_reached")).collect()
+    passages, changes, dropped, reached, aimed = totals
+    reused = f"; {run['passages_reused']:,} were stored already" if run["passages_reused"] else ""
+    yield f"Passages: {changes:,} of {passages:,} changed{reused}"
+    yield f"Sentences dropped: {dropped:,}" + (f"; grade reached in {reached:,} of {aimed:,}" if aimed else "")
+    if reached < aimed:
+        missed = results.where("size(above_grade) > 0").sort(F.desc("grade_after"), "id")
+        for id, grade, above in missed.select("id", "grade_after", "above_grade").take(3):
+            yield f"  {id} stays at {grade:.1f} for {len(above):,} passages (`above_grade`), above all this one:"
+            yield f"    {shorten(above[0], 200)}"
 
 
 def failed_checks(store: Store) -> DataFrame:

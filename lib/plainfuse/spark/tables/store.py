@@ -59,11 +59,15 @@ class Store:
         return is_delta(self.spark, self.path(table))
 
     def read(self, table: Table) -> DataFrame:
-        """Empty, if it is not there. A column that is newer than the stored table is null."""
+        """Empty, if it is not there. A column or field that is newer than the stored table is null."""
         is_there = table.name in self._opened or self.exists(table.name)
         rows = self.spark.table(self.name(table.name)) if is_there else self.spark.range(0).select()
-        stored = rows.columns
-        later = {name: F.lit(None).cast(kind) for name, (kind, _) in table.columns.items() if name not in stored}
+        stored, later = dict(rows.dtypes), {}
+        for name, (kind, _) in table.columns.items():
+            if name not in stored:
+                later[name] = F.lit(None).cast(kind)
+            elif kind.startswith("array<struct<") and stored[name].count(":") < kind.count(":"):
+                later[name] = F.from_json(F.to_json(name), kind)
         return rows.withColumns(later) if later else rows
 
     def frame(self, table: Table, rows: Iterable[Mapping[str, object]]) -> DataFrame:

@@ -8,7 +8,7 @@ from plainfuse.files.input_spec import InputSpec
 from plainfuse.models.checker_file import FAULTS, Labelled, Mark
 from plainfuse.spark.io.columns import expecting, optional, trimmed
 from plainfuse.spark.io.readers import FILE, LINE, own_columns, read_whole
-from plainfuse.spark.tables.schemas import APPROVALS, TASKS
+from plainfuse.spark.tables.schemas import APPROVALS, DECISIONS, TASKS
 from plainfuse.spark.tables.store import Store
 
 _ROLES = ("source", "text", "fault", "faulty", "source_words", "text_words")
@@ -52,6 +52,10 @@ def decided_pairs(store: Store, most: int) -> list[Labelled]:
     refused = reviewed.join(approvals.where("text = source"), "source", "left_semi").join(
         approvals, ["source", "text"], "left_anti"
     )
+    decisions = store.read(DECISIONS).where("is_shared")
+    approvals = approvals.union(decisions.select("source", "text"))
+    turned_down = decisions.where("text = source").select("source", F.col("offered").alias("text"))
+    refused = refused.unionByName(turned_down.join(approvals, ["source", "text"], "left_anti"))
     rows = approvals.withColumn("fault", F.lit("ok")).unionByName(refused.withColumn("fault", F.lit("faulty")))
     found = rows.where("text <> source").distinct().sort(F.xxhash64("source"), "text").limit(most).collect()
     return [Labelled(*row) for row in found]
