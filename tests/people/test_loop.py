@@ -81,14 +81,15 @@ def test_rewrites_ratings_and_approvals_go_out_as_files_and_come_back(command, t
     assert "daily" in results["a"][0] and results["a"][1] != "approved"
 
 
-BOATS, CARS = "They purchased numerous boats.", "We purchased numerous cars."
+BOATS, CARS, VANS = "They purchased two boats prior to May.", "We purchased two cars.", "We purchased two vans."
+INDEX = "a b/_10:30.md"
 
 
 def test_documents_go_to_an_editor_and_come_back_signed_off(command, table, tmp_path):
     pages, output = tmp_path / "pages", tmp_path / "out"
     (pages / "a b").mkdir(parents=True)
     files = {
-        "a b/_10:30.md": f"\ufeff---\nx: {BOATS}\n---\n# Fleet\n\nIt rained. {BOATS}\r\n\r\nWe purchased *numerous* vans.\n",
+        INDEX: f"\ufeff---\nx: {BOATS}\n---\n# Fleet\n\nIt rained. {BOATS}\r\n\r\nWe purchased *two* vans.\n",
         "b.html": f"<nav>{BOATS}</nav><p>{BOATS}<p>{CARS}",
         "logo.png": "",
         "torn.docx": "PK",
@@ -109,42 +110,42 @@ def test_documents_go_to_an_editor_and_come_back_signed_off(command, table, tmp_
     assert "3 processed, 0 already current, 2 rejected" in printed and "1 unreadable_file, as torn.docx" in printed
     job("crowd-export", "--task", "review", "--input", pages, "--to", tmp_path)
     typed = {
-        ("a b/_10:30.md", BOATS): "They got many boats.",
-        ("a b/_10:30.md", "We purchased numerous vans."): "We got vans.",
+        (INDEX, BOATS): "They got two boats before May.",
+        (INDEX, VANS): "We got vans.",
     }
     rows = fill_in(tmp_path / "review.xlsx", approved=lambda row: typed.get((row["document"], row["source"])))
     assert len(rows) == 5 and [row["risk"] for row in rows] == sorted((row["risk"] for row in rows), reverse=True)
-    row = next(row for row in rows if (row["document"], row["source"]) == ("a b/_10:30.md", BOATS))
-    assert (row["line"], row["heading"], row["suggestion"]) == (6, "Fleet", "They bought many boats.")
-    assert row["context"] == "It rained. […] We purchased numerous vans." and row["option A"].startswith("They ")
+    row = next(row for row in rows if (row["document"], row["source"]) == (INDEX, BOATS))
+    assert (row["line"], row["heading"], row["suggestion"]) == (6, "Fleet", "They bought two boats before May.")
+    assert row["context"] == "It rained. […] We purchased two vans." and row["option A"].startswith("They ")
     printed = job("crowd-import", "--input", tmp_path / "review.xlsx", "--profile", "fast")
-    assert '"We purchased numerous vans." in a b/_10:30.md stays as it was' in printed
+    assert '"We purchased two vans." in a b/_10:30.md stays as it was' in printed
 
     # The editor rejects the one tracked change, and saves the file under another name.
     job("export", "--to", tmp_path / "tracked")
     word = docx.Document(tmp_path / "tracked/c.docx")
-    assert "".join(word.element.xpath("//w:ins//w:t/text()")).split() == ["bought", "many"]
+    assert "".join(word.element.xpath("//w:ins//w:t/text()")).split() == ["bought"]
     word.paragraphs[0].text = CARS
     word.save(tmp_path / "back.docx")
     assert "decisions 1" in job("crowd-import", "--input", tmp_path / "back.docx", "--profile", "fast")
     job("export", "--to", tmp_path / "signed", "--approved-only", "--accept")
-    signed = {name: (tmp_path / "signed" / name).read_bytes().decode() for name in ("a b/_10:30.md", "b.html")}
-    assert signed == {name: "They got many boats.".join(files[name].rsplit(BOATS, 1)) for name in signed}
+    signed = {name: (tmp_path / "signed" / name).read_bytes().decode() for name in (INDEX, "b.html")}
+    assert signed == {name: "They got two boats before May.".join(files[name].rsplit(BOATS, 1)) for name in signed}
     assert formats.read((tmp_path / "signed/c.docx").read_bytes(), "word").prose() == CARS
 
     # The decisions survive an edit to the rest of a page, and the loss of the page that they were made on.
     (pages / "c.docx").unlink()
-    (pages / "new.txt").write_text("We purchased numerous <b> tags.")
-    (pages / "b.html").write_text(f"<p>{CARS} {BOATS}<p>We purchased <i>numerous</i> vans.")
+    (pages / "new.txt").write_text("We purchased two <b> tags.")
+    (pages / "b.html").write_text(f"<p>{CARS} {BOATS}<p>We purchased <i>two</i> vans.")
     printed = job("simplify-documents", "--input", pages, "--profile", "fast", "--remove-missing")
     assert "1 ids were removed" in printed and "1 were stored already" in printed
     stored = {row["id"]: row["simplification"] for row in table(output, "documents")}
-    assert stored["b.html"] == f"<p>{CARS} They got many boats.<p>We bought <i>numerous</i> vans."
+    assert stored["b.html"] == f"<p>{CARS} They got two boats before May.<p>We bought <i>two</i> vans."
     job("report")
     (page,) = lxml.html.parse(output / "report.html").xpath("//details[summary/b='b.html']")
     assert [side.text_content().strip() for side in page.xpath("div[1]/p")] == [
         f"{CARS} {BOATS}",
-        f"{CARS} They got many boats.",
+        f"{CARS} They got two boats before May.",
     ]
 
 

@@ -19,23 +19,23 @@ from plainfuse.proposers.protocol import Rewrite
 from plainfuse.text.readability import count
 
 PAGE = """---
-title: They purchased numerous boats.
+title: They purchased 40 boats.
 ---
-# They purchased numerous boats
+# They purchased 40 boats
 
-They purchased numerous boats. See [numerous notes](http://example.org/a) and `numerous`.
+They purchased 40 boats. See [what they purchased](http://example.org/a) and `purchased`.
 
-1. They purchased numerous
+1. They purchased 40
    boats.
 2. It rained.
 
 ```
-They purchased numerous boats.
+They purchased 40 boats.
 ```
 
-> They purchased numerous boats.
+> They purchased 40 boats.
 
-| They purchased numerous boats. |
+| They purchased 40 boats. |
 | --- |
 """
 STORY = (
@@ -50,9 +50,9 @@ def simplified(text, decisions=(), **documents):
 
 
 def test_only_prose_changes():
-    expected = PAGE.replace("\n\nThey purchased numerous boats. See", "\n\nThey bought many boats. See")
-    expected = expected.replace("1. They purchased numerous", "1. They bought many")
-    expected = expected.replace("| They purchased numerous", "| They bought many")
+    expected = PAGE.replace("\n\nThey purchased 40 boats. See", "\n\nThey bought 40 boats. See")
+    expected = expected.replace("1. They purchased 40", "1. They bought 40")
+    expected = expected.replace("| They purchased 40", "| They bought 40")
     assert simplified(PAGE).results[0].simplification == expected
 
 
@@ -147,10 +147,10 @@ def test_the_grade_takes_the_safer_change_and_no_more_than_it_needs():
             "You need to, before the visit:",
         ),
         (
-            "Peruse the [guide](/g) before May.",
-            "Peruse the guide before May.",
-            "Read the guide before May.",
-            "Read the handbook before May.",
+            "You must read the [guide](/g) prior to May.",
+            "You must read the guide prior to May.",
+            "You must read the guide before May.",
+            "You must read the handbook before May.",
         ),
     ],
 )
@@ -170,14 +170,14 @@ def test_only_the_glossary_changes_a_heading_or_a_label():
 
 
 def test_a_decision_from_elsewhere_gives_way_to_one_made_here_and_to_markup():
-    boats = "They purchased numerous boats."
-    page = f"{boats}\n\n{boats}\n\n> {boats}\n\nThey purchased [numerous](/n) boats."
+    boats = "They purchased 40 boats."
+    page = f"{boats}\n\n{boats}\n\n> {boats}\n\nThey purchased [40](/n) boats."
     decisions = (Decision(boats, "They got boats."), Decision(boats, boats, "2 of 4"))
     assert [(each.simplification, each.status) for each in simplified(page, decisions).sentences] == [
         ("They got boats.", "approved"),
         (boats, "approved"),
         (boats, "quotation"),
-        ("They bought numerous boats.", "simplified"),
+        ("They bought 40 boats.", "simplified"),
     ]
 
 
@@ -188,12 +188,12 @@ def test_a_budget_does_not_drop_what_an_editor_kept():
 
 
 def test_explain_takes_a_document(tmp_path, capsys):
-    (tmp_path / "a.html").write_text("<h1>Boats</h1>\n<p>It rained.</p>\n<p>They <b>purchased</b> numerous boats.</p>")
+    (tmp_path / "a.html").write_text("<h1>Boats</h1>\n<p>It rained.</p>\n<p>They purchased <b>40</b> boats.</p>")
     arguments = ["explain", str(tmp_path / "a.html"), "--profile", "fast"]
     assert main(arguments) == 0
     printed = capsys.readouterr().out
-    assert 'Line 3, under "Boats"' in printed and "They purchased many boats." in printed and "rained" not in printed
-    assert main([*arguments, "--passage", "numerous"]) == 0
+    assert 'Line 3, under "Boats"' in printed and "They bought 40 boats." in printed and "rained" not in printed
+    assert main([*arguments, "--passage", "40"]) == 0
     assert "lead over the source" in capsys.readouterr().out
     assert main([*arguments, "--passage", "yachts"]) == 2
 

@@ -17,7 +17,7 @@ def through_the_steps(text, settings):
 def results(*ratings, **more):
     rated = tuple(Rated(SOURCE, text, "fusion", adequacy, simplicity) for text, adequacy, simplicity in ratings)
     work = Text(SOURCE, (Rewrite(BOUGHT),), rated, **more)
-    return through_the_steps(work, Settings(profile="fast", simplicity=[0, 0.5])).results
+    return through_the_steps(work, Settings(profile="fast", simplicity=[0, 0.5], max_risk=0.5)).results
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def results(*ratings, **more):
         ([(BOUGHT, 5, 1), (GOT, 5, 2)], GOT),  # though nobody proposes it now
         ([(BOUGHT, 2, 1)], SOURCE),
         ([(GOT, 2, 1)], BOUGHT),  # the ranker's choice is not rated, and nothing rated beats the source
-        ([(WRONG, 5, 2), (BOUGHT, 5, 1)], BOUGHT),  # the guards still hold
+        ([(WRONG, 5, 2), (BOUGHT, 5, 1)], BOUGHT),  # a certain finding still stops it
     ],
 )
 def test_ratings_overrule_the_ranker(ratings, winner):
