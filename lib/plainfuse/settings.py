@@ -14,6 +14,9 @@ from pydantic.fields import FieldInfo
 from plainfuse.errors import InputError
 
 Level = Annotated[Decimal, Field(ge=0, le=1, decimal_places=2)]
+AuditKind = Literal[
+    "long_sentence", "hard_sentence", "passive", "hidden_verb", "jargon", "rare_word", "abbreviation", "house_style"
+]
 Proposer = Literal["rewrites", "grammar", "model", "fusion"]
 _LONGEST_GUIDE = 20_000  # characters; it goes with every request
 # The defaults that differ in `thesis`.
@@ -146,6 +149,22 @@ class Llm(_Group):
 class Documents(_Group):
     grade: float | None = Field(default=None, ge=0, le=20, description="The Flesch-Kincaid grade to aim for.")
     max_words: int | None = Field(default=None, gt=0, description="Drop sentences as needed to stay within this.")
+
+
+class Audit(_Group):
+    long_words: int = Field(default=25, gt=0, description="`audit` calls a sentence with more words than this long.")
+    hard_grade: float = Field(default=14, gt=0, description="It calls one hard from this Flesch-Kincaid grade.")
+    skip: tuple[AuditKind, ...] = Field(default=(), description="The kinds of finding that it leaves out.")
+
+    @field_validator("skip", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: Any) -> Any:
+        return _listed(value)
+
+    @field_validator("skip")
+    @classmethod
+    def _as_a_set(cls, kinds: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(sorted(set(kinds)))
 
 
 class Shortlist(_Group):
@@ -299,6 +318,7 @@ class Settings(_Group):
     rewriter: Rewriter = Rewriter()
     llm: Llm = Llm()
     documents: Documents = Documents()
+    audit: Audit = Audit()
     shortlist: Shortlist = Shortlist()
     ratings: Ratings = Ratings()
     guards: Guards = Guards()

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from types import MappingProxyType
@@ -36,8 +37,13 @@ class Patch(NamedTuple):
 
 class Document(ABC):
     def __init__(self, blocks: Iterable[Block], lines: list[int]) -> None:
+        self._lines = lines
         self.located = list(located_pieces(map(Paragraph, blocks), lines))
         self.pieces: Sequence[Piece] = tuple(located.piece for located in self.located)
+
+    def line_at(self, offset: int) -> int:
+        """From 1; in Word, the paragraph's number."""
+        return bisect_right(self._lines, offset)
 
     @abstractmethod
     def edited(self, edits: Edits, notes: Mapping[int, str] = NOTHING, tracked: bool = True) -> str | bytes:

@@ -1,0 +1,64 @@
+"""Abbreviations that a text never spells out."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from plainfuse.pipeline.audit.wording import Remark, Wording, listed
+from plainfuse.text.lexicon import pronunciations, zipf
+
+_LETTERS = r"[A-Z]{2,7}|[A-Z]&[A-Z]|[A-Z]{1,3}[a-z][A-Z]{1,3}"  # "HMRC", "R&D", "DoD"
+# With digits it is the code of a form or a product, and with a dot or a slash part of an address or a unit.
+_USE = re.compile(rf"(?<![\w.&/@#])(?<![A-Z\d]-)(?P<letters>{_LETTERS})s?(?![\w&/@]|[-.]\d|\.\w|-[A-Z]+\b| \d{{3}})")
+_ROMAN = re.compile(r"X{0,3}(?:IX|IV|V?I{0,3})|I{2,3}[A-D]")
+_AFTER_A_TOWN = re.compile(r"[A-Z][a-z]+, $")
+_NAMED = rf"""["“‘']?(?P<letters>{_LETTERS})s?\b["”’']?"""
+_DEFINITIONS = (
+    re.compile(rf"""\w["”’']?,? ?[(\[](?:the |an? |or |hereinafter )*{_NAMED} ?[)\],;]"""),
+    re.compile(rf"(?:\b(?:known as|called|referred to as|abbreviated(?: as| to)?)|, or) (?:the |an? )?{_NAMED}"),
+    re.compile(rf"(?<!\w){_NAMED} (?:means|stands for|refers to|is short for|is an abbreviation)\b"),
+)
+# The long form follows in brackets, after a colon or a dash, or in the next cell of a table.
+_BEFORE_ITS_WORDS = re.compile(rf"(?<!\w){_NAMED}(?: ?[(:=–—\n]| -) ?(?=(?P<words>[^\n)]{{1,120}}))")
+_EVERYDAY = 4.7  # Zipf frequency from which a short word in capitals is taken for that word: "NOT", "MAY"
+_KNOWN = 3.4  # and a longer one: "WARNING"
+
+
+def abbreviations(wordings: Sequence[Wording]) -> Iterator[tuple[int, Remark]]:
+    """Each use, with its wording's number."""
+    explained = listed("well_known") | set(_defined("\n".join(wording.seen for wording in wordings)))
+    for number, wording in enumerate(wordings):
+        for match in () if _is_set_in_capitals(wording.seen) else _USE.finditer(wording.own):
+            letters = match["letters"]
+            if letters not in explained and not _is_something_else(match):
+                yield number, Remark("abbreviation", *match.span(), letters, f"“{letters}” is never spelt out")
+
+
+def _defined(text: str) -> Iterator[str]:
+    for pattern in _DEFINITIONS:
+        yield from (match["letters"] for match in pattern.finditer(text))
+    for match in _BEFORE_ITS_WORDS.finditer(text):
+        if _could_stand_for(match["letters"], match["words"]):
+            yield match["letters"]
+
+
+def _could_stand_for(letters: str, words: str) -> bool:
+    """The test of Schwartz and Hearst (2003): the first letter opens the words, and the others follow in order."""
+    first, *others = letters.lower().replace("&", "")
+    rest = iter(words.lower().removeprefix("the "))
+    return not words.startswith(letters) and next(rest, "") == first and all(letter in rest for letter in others)
+
+
+def _is_set_in_capitals(text: str) -> bool:
+    words = re.findall(r"[^\W\d_]{2,}", text)
+    return sum(word.isupper() and _is_a_word(word) for word in words) > max(1, len(words) / 4)
+
+
+def _is_something_else(match: re.Match[str]) -> bool:
+    letters, before = match["letters"], match.string[max(0, match.start() - 25) : match.start()]
+    is_a_state = letters in listed("us_states") and _AFTER_A_TOWN.search(before)
+    return bool(is_a_state or _is_a_word(letters) or _ROMAN.fullmatch(letters))
+
+
+def _is_a_word(capitals: str) -> bool:
+    word = capitals.lower()
+    return word in pronunciations() and zipf(word) >= (_EVERYDAY if len(word) < 4 else _KNOWN)

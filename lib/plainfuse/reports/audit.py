@@ -1,0 +1,38 @@
+"""An audit as one HTML page that needs no other file. Every value is escaped."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any, get_args
+
+from jinja2 import Environment, StrictUndefined
+
+from plainfuse.settings import AuditKind
+
+Rows = Sequence[Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class AuditReport:
+    runs: Rows  # oldest first, each with `run_id`, `started_at`, `input`, `signature` and `audit_totals`
+    pages: Rows  # rows of `audits`, worst first, each with the `count` of its findings, of which it may hold only some
+    terms: Rows  # `kind`, `term`, `reason`, `uses` and `pages`, commonest first
+    rejects: Rows  # `place` and `detail` of some of the rows that could not be read
+    rejected: int  # how many there are
+
+
+def rate(totals: Mapping[str, float]) -> float:
+    """Findings in 100 words."""
+    return 100 * totals["findings"] / max(1, totals["words"])
+
+
+def audit_page(report: AuditReport) -> str:
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters |= {"n": "{:,.0f}".format, "share": "{:.0%}".format, "tenths": _tenths, "rate": rate}
+    template = (files("plainfuse.reports") / "data" / "audit.html").read_text(encoding="utf-8")
+    kinds = {kind: kind.replace("_", " ") for kind in get_args(AuditKind)}
+    return environment.from_string(template).render(**vars(report), kinds=kinds)
+
+
+def _tenths(value: float | None) -> str:
+    return "–" if value is None else f"{value:.1f}"
