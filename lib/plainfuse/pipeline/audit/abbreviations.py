@@ -10,6 +10,8 @@ _LETTERS = r"[A-Z]{2,7}|[A-Z]&[A-Z]|[A-Z]{1,3}[a-z][A-Z]{1,3}"  # "HMRC", "R&D",
 # With digits it is the code of a form or a product, and with a dot or a slash part of an address or a unit.
 _USE = re.compile(rf"(?<![\w.&/@#])(?<![A-Z\d]-)(?P<letters>{_LETTERS})s?(?![\w&/@]|[-.]\d|\.\w|-[A-Z]+\b| \d{{3}})")
 _ROMAN = re.compile(r"X{0,3}(?:IX|IV|V?I{0,3})|I{2,3}[A-D]")
+# Long and easy to say, as a brand that is set in capitals is.
+_BRAND = re.compile(r"(?=.{6})(?:[^AEIOUY]*[AEIOUY]+){2,}[^AEIOUY]*|(?:[^AEIOUY][AEIOUY]){2}[^AEIOUY]")
 _AFTER_A_TOWN = re.compile(r"[A-Z][a-z]+, $")
 _NAMED = rf"""["“‘']?(?P<letters>{_LETTERS})s?\b["”’']?"""
 _DEFINITIONS = (
@@ -56,7 +58,7 @@ def _is_set_in_capitals(text: str) -> bool:
 def _is_something_else(match: re.Match[str]) -> bool:
     letters, before = match["letters"], match.string[max(0, match.start() - 25) : match.start()]
     is_a_state = letters in listed("us_states") and _AFTER_A_TOWN.search(before)
-    return bool(is_a_state or _is_a_word(letters) or _ROMAN.fullmatch(letters))
+    return bool(is_a_state or _is_a_word(letters) or _ROMAN.fullmatch(letters) or _BRAND.fullmatch(letters))
 
 
 def _is_a_word(capitals: str) -> bool:

@@ -12,7 +12,7 @@ from plainfuse.text.readability import syllables
 
 _WORD = re.compile(r"(?<![\w'/.@-])[A-Za-z][a-z]{6,30}(?![\w'@-])")
 _RARE = 2.7  # Zipf frequency: one use in two million words
-_FAMILIAR = 3.3  # of the root from which a reader can tell what a rare word means
+_FAMILIAR = 3.0  # of the root from which a reader can tell what a rare word means
 _SYLLABLES = 3
 _SHORTEST_ROOT = 4  # letters
 

@@ -50,7 +50,9 @@ def jargon(wording: Wording) -> Iterator[Remark]:
             yield Remark(kind, start, end, term, f"“{term}” is jargon; try: {plainer}")
 
 
-_EXPLAINED_AFTER = re.compile(r" ?\([^\W\d_]{2}|,? (?:which )?(?:means?|is when|also (?:called|known))\b|, or an?\b")
+_EXPLAINED_AFTER = re.compile(
+    r" ?\((?:an? )?[^\W\d_]{3}|,? (?:which )?(?:means?|is when|also (?:called|known))\b|, or an?\b"
+)
 _EXPLAINED_BEFORE = re.compile(r"\b(?:called|known as) (?:an? |the )?$")
 
 
