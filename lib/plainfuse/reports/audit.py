@@ -1,6 +1,6 @@
 """An audit as one HTML page that needs no other file. Every value is escaped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, get_args
@@ -24,6 +24,19 @@ class AuditReport:
 def rate(totals: Mapping[str, float]) -> float:
     """Findings in 100 words."""
     return 100 * totals["findings"] / max(1, totals["words"])
+
+
+def audit_summary(report: AuditReport) -> Iterator[str]:
+    """For a terminal."""
+    now = report.runs[-1]["audit_totals"]
+    yield (
+        f"{now['findings']:,.0f} findings in {now['pages']:,.0f} pages; grade {_tenths(now.get('grade'))}; "
+        f"{now['hard_share']:.0%} of sentences are hard"
+    )
+    if now["findings"]:
+        yield "By kind: " + ", ".join(f"{kind} {now[kind]:,.0f}" for kind in get_args(AuditKind) if now[kind])
+    for page in report.pages[:3]:
+        yield f"  fix first: {page['id']} ({page['count']:,} in {page['words']:,} words)"
 
 
 def audit_page(report: AuditReport) -> str:

@@ -1,0 +1,43 @@
+"""Find what makes texts or documents hard to read, and rank the pages to fix first. No text is changed."""
+
+import argparse
+
+from plainfuse.commands import options, simplify
+from plainfuse.errors import CheckError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    simplify.add_scope(parser, "documents; or `text` or `source`, and optionally `id`")
+    parser.add_argument("--to", metavar="FILE", help="the report (default: audit.html in DIR, or here if DIR is remote)")
+    options.add_fail_over(parser, "findings are stored; a text that cannot be read counts as one")
+    options.add_settings(parser)
+    options.add_glossary(parser)
+
+
+def main(args: argparse.Namespace) -> None:
+    settings = options.settings_from(args)
+    chosen = args.to and not args.dry_run and options.output_file(args.to, "--to")
+    run = simplify.run(args, settings, "audits")
+    if args.dry_run:
+        return
+
+    from plainfuse.reports.audit import audit_page, audit_summary
+    from plainfuse.spark.deploy.session import session
+    from plainfuse.spark.jobs.audit_report import gather
+    from plainfuse.spark.tables.store import Store
+
+    store = Store(session(), args.output)
+    report = gather(store)
+    file = chosen or options.output_file("audit.html" if ":/" in store.folder else store.path("audit.html"), "--to")
+    file.write_text(audit_page(report), encoding="utf-8")
+    print("", *audit_summary(report), f"The report is in {file}", sep="\n")
+    if args.fail_over is not None:
+        _require_few(int(run["audit_totals"]["findings"]), report.rejected, run["rows_left"], args.fail_over)
+
+
+def _require_few(findings: int, rejected: int, left: int, most: int) -> None:
+    if findings + rejected > most:
+        unread = f" and {rejected:,} texts that could not be read" if rejected else ""
+        raise CheckError(f"there are {findings:,} findings{unread}, which is over --fail-over {most}")
+    if left:
+        raise CheckError(f"--fail-over cannot pass while {left:,} rows are left to audit; run again")
