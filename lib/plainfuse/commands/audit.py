@@ -4,18 +4,23 @@ import argparse
 
 from plainfuse.commands import options, simplify
 from plainfuse.errors import CheckError
+from plainfuse.settings import Llm, Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     simplify.add_scope(parser, "documents; or `text` or `source`, and optionally `id`")
-    parser.add_argument("--to", metavar="FILE", help="the report (default: audit.html in DIR, or here if DIR is remote)")
+    parser.add_argument(
+        "--to", metavar="FILE", help="the report (default: audit.html in DIR, or here if DIR is remote)"
+    )
     options.add_fail_over(parser, "findings are stored; a text that cannot be read counts as one")
     options.add_settings(parser)
     options.add_glossary(parser)
+    parser.set_defaults(profile="fast")  # so that spark-submit.sh ships no network
 
 
 def main(args: argparse.Namespace) -> None:
-    settings = options.settings_from(args)
+    unused = {"llm": Llm(), "simplicity": Settings().simplicity}  # which a shared --config may set
+    settings = options.settings_from(args).model_copy(update=unused)
     chosen = args.to and not args.dry_run and options.output_file(args.to, "--to")
     run = simplify.run(args, settings, "audits")
     if args.dry_run:

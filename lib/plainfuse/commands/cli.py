@@ -16,6 +16,7 @@ JOBS = (
     "simplify",
     "simplify-documents",
     "check",
+    "audit",
     "explain",
     "report",
     "export",

@@ -117,7 +117,7 @@ def word_lists_hash() -> str:
 
 def signature(settings: Settings, documents: bool = False) -> str:
     """A hash of all that a result depends on but its row and its dial level. Models and word lists count by content."""
-    chosen = settings.model_dump(mode="json", exclude={"simplicity", "models", "tables", "documents", "llm"})
+    chosen = settings.model_dump(mode="json", exclude={"simplicity", "models", "tables", "documents", "audit", "llm"})
     if settings.llm.is_on:  # how the answers are fetched changes none of them
         asked = {"model", "rewrites", "verify", "verifier", "temperature", "spare_tokens", "options"}
         chosen["llm"] = settings.llm.model_dump(mode="json", include=asked) | {"style": settings.llm.guide}

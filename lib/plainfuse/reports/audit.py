@@ -1,15 +1,11 @@
 """An audit as one HTML page that needs no other file. Every value is escaped."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from importlib.resources import files
-from typing import Any, get_args
+from typing import get_args
 
-from jinja2 import Environment, StrictUndefined
-
+from plainfuse.reports.page import Rows, rendered, tenths
 from plainfuse.settings import AuditKind
-
-Rows = Sequence[Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -30,7 +26,7 @@ def audit_summary(report: AuditReport) -> Iterator[str]:
     """For a terminal."""
     now = report.runs[-1]["audit_totals"]
     yield (
-        f"{now['findings']:,.0f} findings in {now['pages']:,.0f} pages; grade {_tenths(now.get('grade'))}; "
+        f"{now['findings']:,.0f} findings in {now['pages']:,.0f} pages; grade {tenths(now.get('grade'))}; "
         f"{now['hard_share']:.0%} of sentences are hard"
     )
     if now["findings"]:
@@ -40,12 +36,5 @@ def audit_summary(report: AuditReport) -> Iterator[str]:
 
 
 def audit_page(report: AuditReport) -> str:
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"n": "{:,.0f}".format, "share": "{:.0%}".format, "tenths": _tenths, "rate": rate}
-    template = (files("plainfuse.reports") / "data" / "audit.html").read_text(encoding="utf-8")
     kinds = {kind: kind.replace("_", " ") for kind in get_args(AuditKind)}
-    return environment.from_string(template).render(**vars(report), kinds=kinds)
-
-
-def _tenths(value: float | None) -> str:
-    return "–" if value is None else f"{value:.1f}"
+    return rendered("audit.html", {"rate": rate}, **vars(report), kinds=kinds)

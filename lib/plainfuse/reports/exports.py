@@ -18,15 +18,16 @@ def write_rows(file: Path, names: Sequence[str], rows: Iterable[Row]) -> None:
     if ending == ".jsonl":
         writing.write_json_lines(file, rows)
         return
-    if {"findings", "result_key", "processed_at"} <= set(names) and DOUBTS not in names:  # a table of results
+    if {"risk", "findings", "processed_at"} <= set(names) and DOUBTS not in names:  # a table of results
         names, rows = [*names, DOUBTS], (_with_doubts(row, can_mark=ending == ".xlsx") for row in rows)
     else:
         rows = ({name: writing.flat(value) for name, value in row.items()} for row in rows)
     if ending == ".csv":
         writing.write_csv(file, names, ([row[name] for name in names] for row in rows))
         return
-    if "grade_reached" in names:  # a document's sentences would fill a cell long before its text does
-        names = [name for name in names if name != "sentences"]
+    # A page's passages or findings would fill a cell long before its text does.
+    too_long = ("sentences",) if "grade_reached" in names else ("findings", "excerpts") if "hard_share" in names else ()
+    names = [name for name in names if name not in too_long]
     columns = [sheets.Column(name, 60 if name in _WIDE else 16) for name in names]
     sheets.write_sheet(file, columns, ([row[name] for name in names] for row in rows))
 

@@ -1,6 +1,6 @@
 """A run's figures as one HTML page that needs no other file. Every value is escaped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
@@ -28,9 +28,9 @@ def page(report: Report) -> str:
     return rendered("report.html", **vars(report), marked_changes=marked_changes, doubts=doubts, grades=GRADES)
 
 
-def rendered(template: str, **values: Any) -> str:
+def rendered(template: str, filters: Mapping[str, Callable] | None = None, **values: Any) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"n": "{:,.0f}".format, "share": "{:.0%}".format, "tenths": tenths}
+    environment.filters |= {"n": "{:,.0f}".format, "share": "{:.0%}".format, "tenths": tenths, **(filters or {})}
     source = (files("plainfuse.reports") / "data" / template).read_text(encoding="utf-8")
     return environment.from_string(source).render(values)
 

@@ -35,7 +35,7 @@ def read_texts(
     if clash := [name for name in keep if name in kind.results.columns]:
         raise InputError(f"--keep {clash[0]} would hide a column of the results; rename it in the input")
     expected = expecting(spec, [kind.text_column, *(["text"] if kind.is_checks else [])], kind.optional_columns)
-    files = read_files(spark, spec) if kind.is_documents else None
+    files = read_files(spark, spec) if kind.reads_files else None
     table = read_table(spark, spec, expected, hold) if files is None else files
     require(own_columns(table), expected)
     source = as_text(table, spec.names(kind.text_column)[0])
@@ -60,7 +60,7 @@ def read_texts(
         F.col(PROBLEM).alias("problem"),
         (F.lit("malformed_row") if files is None else F.col(REASON)).alias("kind_of_problem"),
     )
-    judged = hold(_with_reasons(rows, limits, kind.is_documents))
+    judged = hold(_with_reasons(rows, limits, kind.reads_files))
     accepted = (
         judged.where("reason is null")
         .groupBy("id")

@@ -7,6 +7,7 @@ from pyspark.sql import functions as F
 
 from plainfuse.reports.audit import AuditReport
 from plainfuse.settings import AuditKind
+from plainfuse.spark.jobs.report import collected
 from plainfuse.spark.tables.schemas import AUDITS, REJECTS, RUNS
 from plainfuse.spark.tables.store import Store
 
@@ -39,17 +40,17 @@ def gather(store: Store) -> AuditReport:
     """The output must have a run of `audit` that got as far as its totals."""
     audits = store.read(AUDITS)
     runs = store.read(RUNS).where("audit_totals is not null").sort(F.desc("started_at")).limit(_RUNS)
-    latest = _rows(runs.select("run_id", "started_at", "input", "signature", "audit_totals"))
+    latest = collected(runs.select("run_id", "started_at", "input", "signature", "audit_totals"))
     rejects = store.read(REJECTS).where((F.col("input") == latest[0]["input"]) & (F.col("reason") != "other_format"))
     listed = rejects.sort("place").limit(_REJECTS).select("place", F.substring("detail", 1, 300).alias("detail"))
     rejected = rejects.count()
-    return AuditReport(latest[::-1], _pages(audits), _terms(audits), _rows(listed) if rejected else [], rejected)
+    return AuditReport(latest[::-1], _pages(audits), _terms(audits), collected(listed) if rejected else [], rejected)
 
 
 def _pages(audits: DataFrame) -> list[dict[str, Any]]:
     shown = (F.slice(name, 1, _FINDINGS_OF_A_PAGE).alias(name) for name in ("findings", "excerpts"))
     rows = audits.select("id", "priority", "grade", "hard_share", "words", F.size("findings").alias("count"), *shown)
-    return _rows(rows.where("count > 0").sort(F.desc("priority"), F.desc("count"), "id").limit(_PAGES))
+    return collected(rows.where("count > 0").sort(F.desc("priority"), F.desc("count"), "id").limit(_PAGES))
 
 
 def _terms(audits: DataFrame) -> list[dict[str, Any]]:
@@ -58,8 +59,4 @@ def _terms(audits: DataFrame) -> list[dict[str, Any]]:
     counted = uses.groupBy("kind", "term").agg(
         F.count("*").alias("uses"), F.count_distinct("id").alias("pages"), F.min("reason").alias("reason")
     )
-    return _rows(counted.sort(F.desc("pages"), F.desc("uses"), "term", "kind").limit(_TERMS))
-
-
-def _rows(rows: DataFrame) -> list[dict[str, Any]]:
-    return [row.asDict(recursive=True) for row in rows.collect()]
+    return collected(counted.sort(F.desc("pages"), F.desc("uses"), "term", "kind").limit(_TERMS))

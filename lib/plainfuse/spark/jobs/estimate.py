@@ -1,15 +1,19 @@
 """How long the pending work would take, and what it would ask of a served model."""
 
+from contextlib import suppress
+
 from pydantic import TypeAdapter
 from pyspark.sql import functions as F
 
 from plainfuse.backends.chat.exchange import tokens_in
 from plainfuse.checks.verifier import verifier_request
 from plainfuse.pipeline.cut import cut
+from plainfuse.pipeline.documents.opening import Unreadable
 from plainfuse.pipeline.propose import is_for_the_served_writer
-from plainfuse.pipeline.records import Text
+from plainfuse.pipeline.records import Passage, Text
 from plainfuse.proposers.served.writing import writer_requests
 from plainfuse.settings import Settings, with_changes
+from plainfuse.spark.jobs.audit import audited
 from plainfuse.spark.jobs.pending import Pending, characters
 from plainfuse.spark.jobs.steps import as_json, computed, task_slots
 from plainfuse.spark.tables.kinds import Kind
@@ -31,10 +35,16 @@ def estimated_seconds(pending: Pending, texts: int, store: Store, kind: Kind, se
     if last := alike.sort(F.desc("started_at")).first():
         rows = run.rows_left * texts / pending.texts
         return rows * (last["seconds"]["compute"] + last["seconds"]["publish"]) / last["rows_processed"]
-    sample = pending.frame.sort("result_key").limit(_SAMPLE).withColumn("source", F.substring("source", 1, 2_000))
+    opening = {
+        "source": F.substring("source", 1, 2_000),
+        "file_format": F.nullif(F.col("file_format"), F.lit("word")),  # a Word file is timed on its prose
+        "file_bytes": F.lit(None).cast("binary"),
+    }
+    sample = pending.frame.sort("result_key").limit(_SAMPLE).withColumns(opening)
     alone = with_changes(settings, {"tables.partitions": 1})
     seconds = F.aggregate(F.map_values("work.seconds"), F.lit(0.0), lambda total, step: total + step)
-    timed = computed(sample, 0, alone, kind).join(sample, "result_key", "inner")
+    work = audited(sample, 0, alone) if kind.is_audits else computed(sample, 0, alone, kind)
+    timed = work.join(sample, "result_key", "inner")
     # The median, as the first texts pay for loading the models.
     pace = timed.agg(F.median(seconds / characters())).collect()[0][0]
     length = pending.frame.agg(F.avg(characters())).collect()[0][0]
@@ -45,9 +55,10 @@ def estimated_requests(pending: Pending, texts: int, kind: Kind, settings: Setti
     """Requests and tokens, from a sample of the distinct texts, as if no answer were stored yet."""
     distinct = pending.frame.dropDuplicates(["result_key"]).where(F.length("source") < 200_000)
     sample = distinct.sort("result_key").limit(_PRICED).select(as_json(kind)).collect()
-    passages = {
-        each.source: each for (text,) in sample for each in cut(TypeAdapter(Text).validate_json(text), settings)
-    }
+    passages: dict[str, Passage] = {}
+    for (text,) in sample:
+        with suppress(Unreadable):  # it will be rejected
+            passages |= {each.source: each for each in cut(TypeAdapter(Text).validate_json(text), settings)}
     requests = tokens = 0.0
     for source, passage in passages.items():
         asked = writer_requests(passage.brief, settings) if is_for_the_served_writer(passage, settings) else []

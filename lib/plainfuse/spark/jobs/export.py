@@ -14,7 +14,7 @@ from plainfuse.errors import InputError
 from plainfuse.files.documents import Stored, exported, paths_for, write_document
 from plainfuse.formats import guessed_format
 from plainfuse.spark.tables.decisions import with_decisions
-from plainfuse.spark.tables.schemas import CHECKS, DOCUMENTS, SIMPLIFICATIONS, TABLES
+from plainfuse.spark.tables.schemas import AUDITS, CHECKS, DOCUMENTS, SIMPLIFICATIONS, TABLES
 from plainfuse.spark.tables.store import Store
 
 _RESULTS = (SIMPLIFICATIONS, DOCUMENTS, CHECKS)
@@ -23,7 +23,7 @@ _STORED = TypeAdapter(Stored)
 
 def chosen_rows(store: Store, name: str | None, levels: Sequence[Decimal], in_order: bool = False) -> DataFrame:
     """Results come riskiest first, unless `in_order`. Next decides the key, with ids that are numbers by value."""
-    wanted = [table for table in TABLES if table.name == name] or _RESULTS
+    wanted = [table for table in TABLES if table.name == name] or (*_RESULTS, AUDITS)
     if not (table := next((each for each in wanted if store.exists(each.name)), None)):
         names = " or ".join(each.name for each in wanted)
         raise InputError(f"{store.folder} has no table {names}; give the --output of a run")
@@ -33,8 +33,9 @@ def chosen_rows(store: Store, name: str | None, levels: Sequence[Decimal], in_or
             raise InputError(f"the table {table.name} has no dial level; leave out --simplicity")
         if (rows := rows.where(F.col("simplicity").isin(*levels))).isEmpty():
             raise InputError(f"{table.name} has no result at that --simplicity; leave it out to have every level")
-    by_risk = [F.desc(F.coalesce("risk", F.lit(0.0)))] if table in _RESULTS and not in_order else []
-    return rows.sort(*by_risk, F.col(table.key[0]).try_cast("decimal(38,0)"), *table.key)
+    urgency = "risk" if table in _RESULTS else "priority" if table is AUDITS else None
+    first = [F.desc(F.coalesce(urgency, F.lit(0.0)))] if urgency and not in_order else []
+    return rows.sort(*first, F.col(table.key[0]).try_cast("decimal(38,0)"), *table.key)
 
 
 def streamed(rows: DataFrame) -> Iterator[dict[str, Any]]:

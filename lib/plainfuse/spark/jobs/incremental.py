@@ -1,4 +1,4 @@
-"""The jobs that fill a result table, and do only what is new: `simplify`, `simplify-documents` and `check`."""
+"""The jobs that fill a result table with only what is new: `simplify`, `simplify-documents`, `check`, `audit`."""
 
 import logging
 import os
@@ -12,11 +12,14 @@ from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
 from plainfuse.files.input_spec import InputSpec
+from plainfuse.pipeline.audit import auditing
 from plainfuse.pipeline.needs import signature
 from plainfuse.settings import Settings
 from plainfuse.spark.io.readers import Hold, located
 from plainfuse.spark.io.texts import Texts, read_texts
 from plainfuse.spark.jobs import removal
+from plainfuse.spark.jobs.audit import audited, texts_or_documents
+from plainfuse.spark.jobs.audit_report import totals
 from plainfuse.spark.jobs.estimate import estimated_requests, estimated_seconds
 from plainfuse.spark.jobs.pending import Chunk, Pending, chunks, pending_texts
 from plainfuse.spark.jobs.progress import showing_progress
@@ -48,11 +51,12 @@ def simplify_job(
     deadline = time.time() + 60 * scope.max_minutes if scope.max_minutes else float("inf")
     store = Store(spark, output)
     name = located(os.fspath(spec.path)) if isinstance(spec.path, str | os.PathLike) else "DataFrame"
-    run = Run(name, settings.model_dump_json(), signature(settings, kind.is_documents))
+    signed = auditing.signature(settings) if kind.is_audits else signature(settings, kind.is_documents)
+    run, read = Run(name, settings.model_dump_json(), signed), texts_or_documents if kind.is_audits else read_texts
     with _holding() as hold:
         with run.timing("read"):
             log.info("Reading %s", name)
-            texts = read_texts(spark, spec, settings.limits, kind, hold)
+            texts = read(spark, spec, settings.limits, kind, hold)
             if scope.remove_missing:
                 removal.require_whole_input(texts)
         if scope.dry_run:
@@ -71,6 +75,7 @@ def simplify_job(
             if serving:
                 serving.finish()
             _require_enough_results(run, texts, store, settings)
+            run.audit_totals = totals(store) if kind.is_audits else None
     return vars(run)
 
 
@@ -166,9 +171,12 @@ def _with_work(
     chunk: Chunk, store: Store, kind: Kind, settings: Settings, run: Run, deadline: float, serving: Serving | None
 ) -> DataFrame:
     """The chunk's rows that were reached by the deadline. Texts with the same content are computed once."""
-    reuse = Reuse(store, settings, run.signature) if kind.is_documents else None
     distinct = chunk.rows.dropDuplicates(["result_key"])
-    work = computed(distinct, chunk.characters, settings, kind, deadline, serving, reuse)
+    if kind.is_audits:
+        work = audited(distinct, chunk.characters, settings, deadline)
+    else:
+        reuse = Reuse(store, settings, run.signature) if kind.is_documents else None
+        work = computed(distinct, chunk.characters, settings, kind, deadline, serving, reuse)
     middle = min(settings.levels, key=lambda level: abs(float(level) - 0.5))
     return chunk.rows.join(work.hint("shuffle_hash"), "result_key", "inner").withColumns(
         {

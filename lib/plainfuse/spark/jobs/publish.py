@@ -46,7 +46,7 @@ def clear_staging(store: Store, kind: Kind) -> None:
 
 def publish(store: Store, kind: Kind, staged: DataFrame, is_unseen: bool) -> None:
     """Ids that are unseen are appended, which unlike a merge does not read the table."""
-    done = staged.where(F.size("work.results") > 0)
+    done = staged.where("size(work.results) > 0 or work.audit is not null")
     results = _results(done, kind)
     if CANDIDATES in kind.other_tables:
         if is_unseen:
@@ -90,6 +90,8 @@ def _results(done: DataFrame, kind: Kind) -> DataFrame:
         passed = (result["status"] == "passed").alias("passed")
         found = (result[name].alias(name) for name in ("risk", "findings"))
         columns = [F.col("source"), F.col("checked").alias("text"), *found, passed]
+    if kind.is_audits:
+        columns = [F.col("source"), F.col("work.audit.*")]
     if kind.is_documents:
         dropped = F.filter("work.sentences", lambda sentence: sentence["status"] == "dropped")["source"]
         of_the_work = ("work.grade_reached", "work.above_grade", "work.sentences")

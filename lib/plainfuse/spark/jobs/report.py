@@ -18,10 +18,13 @@ _OF_A_SAMPLE = ("id", "line", "heading", "simplicity", "origin", "status", "risk
 
 def gather(store: Store, run_id: str | None, samples: int) -> Report:
     """With no id, the last run that stored results."""
-    runs = store.read(RUNS).sort(F.desc(F.col("rows_processed") > 0), F.desc("started_at"))
+    is_audit = F.col("audit_totals").isNotNull()
+    runs = store.read(RUNS).sort(is_audit, F.desc(F.col("rows_processed") > 0), F.desc("started_at"))
     if not (run := runs.where(F.col("run_id") == run_id).first() if run_id else runs.first()):
         fix = f"no run {run_id}; its `runs` table lists them" if run_id else "no runs; give the --output of `simplify`"
         raise InputError(f"{store.folder} has {fix}")
+    if run["audit_totals"]:
+        raise InputError("that run is an audit, and `audit` writes its own report")
     ours = F.col("run_id") == run["run_id"]
     results = changes = store.read(SIMPLIFICATIONS).where(ours)
     pages, checked = [], {}
@@ -39,7 +42,7 @@ def gather(store: Store, run_id: str | None, samples: int) -> Report:
         run.asDict(),
         _levels(results),
         dict(map(tuple, unchanged.groupBy("status").count().collect())),
-        _rows(rejects.agg(F.count("*").alias("rows"), example).sort(F.desc("rows"))),
+        collected(rejects.agg(F.count("*").alias("rows"), example).sort(F.desc("rows"))),
         _riskiest(changes, samples),
         pages,
         checked,
@@ -65,7 +68,7 @@ def _levels(results: DataFrame) -> list[dict[str, Any]]:
     )
     tallies = ("origins", "before", "after")
     levels: dict[Any, dict[str, Any]] = {
-        row["simplicity"]: row | {name: Counter() for name in tallies} for row in _rows(totals.sort("simplicity"))
+        row["simplicity"]: row | {name: Counter() for name in tallies} for row in collected(totals.sort("simplicity"))
     }
     for level, *values, count in (
         results.groupBy("simplicity", "origin", grade("before"), grade("after")).count().collect()
@@ -81,14 +84,14 @@ def _riskiest(changes: DataFrame, most: int) -> list[dict[str, Any]]:
     ties = (name for name in ("score", "id", "line", "simplicity") if name in rows.columns)
     first = rows.sort(F.desc_nulls_last("risk"), *ties).limit(most)
     texts = (F.substring(name, 1, _SHOWN).alias(name) for name in ("source", "simplification"))
-    return _rows(first.select(*(name for name in _OF_A_SAMPLE if name in rows.columns), *texts))
+    return collected(first.select(*(name for name in _OF_A_SAMPLE if name in rows.columns), *texts))
 
 
 def _pages(documents: DataFrame) -> list[dict[str, Any]]:
     figures = ("id", "grade_before", "grade_after", "words_before", "words_after", F.size("sentences").alias("count"))
     shown = (F.slice(name, 1, _PASSAGES).alias(name) for name in ("sentences", "above_grade"))
-    return _rows(documents.sort(F.desc_nulls_last("risk"), "id").limit(_PAGES).select(*figures, *shown))
+    return collected(documents.sort(F.desc_nulls_last("risk"), "id").limit(_PAGES).select(*figures, *shown))
 
 
-def _rows(rows: DataFrame) -> list[dict[str, Any]]:
+def collected(rows: DataFrame) -> list[dict[str, Any]]:
     return [row.asDict(recursive=True) for row in rows.collect()]

@@ -11,6 +11,7 @@ from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from plainfuse.backends.chat.exchange import subject
+from plainfuse.pipeline.audit.auditing import Audit
 from plainfuse.pipeline.cut import cut
 from plainfuse.pipeline.documents.opening import Unreadable
 from plainfuse.pipeline.failures import described
@@ -25,7 +26,7 @@ from plainfuse.spark.jobs.reuse import Reuse, keyed
 from plainfuse.spark.jobs.serving import ANSWER, Serving
 from plainfuse.spark.jobs.stage import PASSAGE, Stage
 from plainfuse.spark.tables.kinds import Kind
-from plainfuse.spark.tables.schemas import CANDIDATES, DOCUMENTS, FINDING, SIMPLIFICATIONS
+from plainfuse.spark.tables.schemas import AUDITS, CANDIDATES, DOCUMENTS, FINDING, SIMPLIFICATIONS
 
 _TEXT, _SIMPLIFIED = TypeAdapter(Text), TypeAdapter(Simplified)
 _TASK_CHARACTERS = {"fast": 60_000, "best": 30_000, "thesis": 30_000}  # from a quarter of a minute of work to a minute
@@ -158,7 +159,8 @@ def _gpu_profile(spark: SparkSession, settings: Settings) -> ResourceProfile | N
 
 
 def work_schema() -> str:
-    """What the tables need of a `Simplified`."""
+    """What the tables need of a `Simplified`, or of an `Audit`."""
+    audit = ", ".join(f"{each.name}: {AUDITS.columns[each.name][0]}" for each in fields(Audit) if each.name != "source")
     result = ", ".join(f"{field.name}: {SIMPLIFICATIONS.columns[field.name][0]}" for field in fields(Result))
     stored = (field.name for field in fields(Candidate) if field.name in CANDIDATES.columns)
     candidate = ", ".join(f"{name}: {CANDIDATES.columns[name][0]}" for name in stored)
@@ -167,5 +169,5 @@ def work_schema() -> str:
         f"struct<results: array<struct<{result}>>, passages: array<struct<{passage}>>, "
         f"sentences: {DOCUMENTS.columns['sentences'][0]}, grade_reached: boolean, above_grade: array<string>, "
         f"wanted: array<struct<key: string, body: string>>, answers: array<struct<{ANSWER}>>, outage: string, "
-        "seconds: map<string, double>, error: string>"
+        f"audit: struct<{audit}>, seconds: map<string, double>, error: string>"
     )

@@ -37,7 +37,7 @@ def summary(spark: SparkSession, output: str, run: Mapping[str, Any], kind: Kind
         yield from _rejects(store, run)
     if kind.is_checks:
         yield from _failures(store)
-    elif run["rows_processed"]:
+    elif run["rows_processed"] and not kind.is_audits:
         yield from _results(store.read(kind.results).where(F.col("run_id") == run["run_id"]), run, kind)
     yield f"\nTables are in {store.folder}" + ("; see `rejects` there" if run["rows_rejected"] else "")
 

@@ -2,7 +2,16 @@
 
 from dataclasses import dataclass
 
-from plainfuse.spark.tables.schemas import CANDIDATES, CHECKS, DOCUMENTS, RATINGS, REWRITES, SIMPLIFICATIONS, Table
+from plainfuse.spark.tables.schemas import (
+    AUDITS,
+    CANDIDATES,
+    CHECKS,
+    DOCUMENTS,
+    RATINGS,
+    REWRITES,
+    SIMPLIFICATIONS,
+    Table,
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,15 @@ class Kind:
         return self.results is CHECKS
 
     @property
+    def is_audits(self) -> bool:
+        return self.results is AUDITS
+
+    @property
+    def reads_files(self) -> bool:
+        """Whether each file of a folder is one text."""
+        return self.is_documents or self.is_audits
+
+    @property
     def queue(self) -> str:
         """Where a run keeps the texts that it has yet to compute, inside the output."""
         return f"_staging/{self.results.name}_queue"
@@ -36,5 +54,6 @@ KINDS = {
         SIMPLIFICATIONS, "source", ("id", "rewrite", "rewrites", "author"), (CANDIDATES, REWRITES, RATINGS)
     ),
     "checks": Kind(CHECKS, "source", ("id",), ()),
+    "audits": Kind(AUDITS, "text", ("id",), ()),
     "documents": Kind(DOCUMENTS, "text", ("id", "category"), (CANDIDATES,)),
 }

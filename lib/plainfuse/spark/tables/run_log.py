@@ -40,6 +40,7 @@ class Run:
     completion_tokens: int = 0
     waited: float = 0.0
     requests_left: int = 0
+    audit_totals: dict[str, float] | None = None
 
     @contextmanager
     def timing(self, step: str) -> Iterator[None]:

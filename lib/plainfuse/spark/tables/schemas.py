@@ -126,6 +126,29 @@ CHECKS = Table(
     },
 )
 
+AUDITS = Table(
+    "audits",
+    "What `audit` found in each page",
+    ("id",),
+    {
+        "id": DOCUMENTS.columns["id"],
+        "source": ("string", "The page as read; for Word, its prose"),
+        "grade": ("double", "Flesch-Kincaid grade of its sentences; null if it has none"),
+        "words": ("int", "Its words, with those of headings and labels"),
+        "sentences": ("int", "Its sentences"),
+        "hard_share": ("double", "The share of them that are hard"),
+        "priority": ("double", "Findings in 100 words; a shorter page counts as having 100"),
+        "findings": (f"array<{FINDING}>", "Each with a kind, offsets into `source`, and why; docs/audit.md lists them"),
+        "excerpts": (
+            "array<struct<line:int,term:string,before:string,words:string,after:string>>",
+            "For each finding, its line, the term that it is about, and its words as a reader sees them",
+        ),
+        **_RESULT_KEY,
+        **_RUN,
+        "processed_at": ("timestamp", "When it was computed"),
+    },
+)
+
 ANSWERS = Table(
     "answers",
     "A served model's replies, kept so that none is paid for twice",
@@ -190,6 +213,7 @@ RUNS = Table(
         "completion_tokens": ("bigint", "Their replies' tokens"),
         "waited": ("double", "Seconds that they waited in all, for rate limits and before retries"),
         "requests_left": ("bigint", "Requests that it wrote to the folder of llm.batch"),
+        "audit_totals": ("map<string,double>", "For `audit`: the figures of all stored pages when the run ended"),
     },
 )
 
@@ -284,6 +308,7 @@ TABLES = (
     CANDIDATES,
     DOCUMENTS,
     CHECKS,
+    AUDITS,
     ANSWERS,
     REJECTS,
     RUNS,
