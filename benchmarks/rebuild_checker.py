@@ -39,7 +39,7 @@ def taught(labelled: Sequence[Labelled]) -> list[Labelled]:
 
 def own_candidates(data: Path) -> list[Labelled]:
     """The pipeline's, as they were read; and some bold rewrites, so that it does not forget them."""
-    bold = random.Random(0).sample(rewrites(data, "rewrites/free-*.jsonl"), 350)
+    bold = random.Random(0).sample(rewrites(data, "rewrites/free-3.jsonl"), 350)
     return [*(each.labelled for each in readings(data, "readings/pipeline-*.jsonl")), *taught(list(twins(bold, 4)))]
 
 
@@ -61,9 +61,7 @@ if __name__ == "__main__":
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     args.folder.mkdir(parents=True, exist_ok=True)
     first = trained(args.folder / "first.npz", list(twins(rewrites(args.data, "rewrites/close-[2367].jsonl"), 1)), None)
-    varied = [
-        each for name in ("free-*", "general-*", "close-1") for each in rewrites(args.data, f"rewrites/{name}.jsonl")
-    ]
+    varied = [each for name in ("free-[12]", "general-*") for each in rewrites(args.data, f"rewrites/{name}.jsonl")]
     read = [
         each.labelled for name in ("people", "small-writer") for each in readings(args.data, f"readings/{name}.jsonl")
     ]

@@ -22,7 +22,9 @@ from plainfuse.settings import Settings
 from plainfuse.text.parser import parse
 
 _PLANTED = {"twins": 0.5}
-_UNVOUCHED = 1.0  # the least weight of a finding in `fast`, where no model can overrule it
+# In `fast` no model can overrule a finding or speak for a new word. These least weights make it err on the safe side:
+# at the default, a finding fails a text, and so do two changes of a word that nothing vouches for.
+_FINDING, _UNVOUCHED = 1.0, {"always": -2.0, "lost_words": 0.5, "new_words": 0.5}
 Judged = list[tuple[Labelled, Verdict]]
 WORDS = ("changed_words", "lost_words", "new_words", "seconded_words", "net_loss", "moves", "splits")
 
@@ -60,7 +62,7 @@ def weights(sets: dict[str, Judged], with_checker: bool) -> dict[str, float]:
     prior = {"always": 0.0} | dict.fromkeys(kinds, 0.5) | dict.fromkeys(WORDS, 0.0)
     prior |= {"checker": 1.0, "doubt": 0.0, "has_doubt": 0.0, "surprise": 0.0} if with_checker else {}
     evidence, faulty = [verdict.evidence for *_, verdict in rows], [each.fault != "ok" for _, each, _ in rows]
-    return fitted(evidence, faulty, prior, counts, None if with_checker else dict.fromkeys(kinds, _UNVOUCHED))
+    return fitted(evidence, faulty, prior, counts, None if with_checker else dict.fromkeys(kinds, _FINDING) | _UNVOUCHED)
 
 
 def ship(checker: str, words: dict[str, str], sets: dict[str, Judged]) -> None:

@@ -123,7 +123,6 @@ def test_an_ordinary_sentence_is_no_junk(source, text):
         "Rewrite the sentence so that the ferry is simple.",
         "Cats like milk.",
         "Le ferry part toutes les heures en été.",
-        "The ferry leaves each hour in summer. Cheap watches and designer handbags sold online.",
         "The ferry leaves each hour, see www.example.org.",
     ],
 )

@@ -13,7 +13,7 @@ from plainfuse.settings import Settings
 VERIFIER = "verifier"  # this evidence is in log odds already
 DOUBT = "doubt"  # the grammar's own estimate, in log odds, from readings of the rules that it used
 SURPRISE = "surprise"  # the built-in writer's, at its own words
-_EITHER_WAY = ("always", "has_doubt", "splits")  # all other evidence can only raise a risk
+_EITHER_WAY = ("always", "has_doubt")  # all other evidence can only raise a risk
 _SUREST = 0.999  # only a certain finding gives 1
 
 
@@ -67,6 +67,6 @@ def fitted(
         total = weight @ (np.logaddexp(0, odds) - wanted * odds) + away @ away
         return total, (weight * (expit(odds) - wanted)) @ matrix + 2 * away
 
-    bounds = [(None if name in _EITHER_WAY else (floors or {}).get(name, 0), None) for name in prior]
+    bounds = [((floors or {}).get(name, None if name in _EITHER_WAY else 0), None) for name in prior]
     found = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
     return {name: round(float(value), 4) for name, value in zip(prior, found, strict=True)}

@@ -13,7 +13,7 @@ from plainfuse.ranking.features.neural import neural_features
 from plainfuse.ranking.ranker import DIALS, score
 from plainfuse.settings import Settings
 
-_FUSION_SHARE = 0.85  # of its lead that a fusion keeps, so that it wins only if it is clearly better than its parents
+_FUSION_SHARE = 0.95  # of its lead that a fusion keeps, so that in a near tie a text that someone wrote wins
 _CAUTION = 4  # at the default caution, a risk just under `max_risk` costs about half of a lead
 
 

@@ -66,7 +66,8 @@ def _replaced(case: Case, head: Token, content: list[Token], new: list[Token]) -
 
 def gutted(case: Case) -> Iterator[Finding]:
     """Most of the main claim is gone, with nothing in its place."""
-    main = [token for token in case.source.tokens if token.is_content and not in_aside(case.source, token)]
+    amounts = {token for quantity in quantities(case.source) for token in quantity.tokens[1:]}  # each counts once
+    main = [t for t in case.source.tokens if t.is_content and t not in amounts and not in_aside(case.source, t)]
     left = sum(map(case.candidate.has, main)) + sum(token.is_content for token in case.new)
     if left < 0.4 * len(main):
         yield in_source(
