@@ -1,77 +1,100 @@
-"""The left-hand sides of rules. Learning and rewriting both take them from here."""
+"""The left-hand side of a substitution: words, what the last of them governs, and conditions on its surroundings.
 
-from collections.abc import Iterator
+purchase/VERB +dobj                    any form of the verb, where it has an object and governs nothing else
+make/VERB a|an application next=for    a phrase, of which the verb inflects
+require/VERB * subject!=law|rule       whatever it governs, unless its subject is one of these
+for the purpose of _/VBG               any word with that tag
+"""
 
-from plainfuse.proposers.grammar.sites import Site, tense_of
-from plainfuse.text.lexicon import zipf
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from plainfuse.errors import InputError
+from plainfuse.proposers.grammar.surroundings import FACTS, frame
+from plainfuse.text.lexicon import word_list
 from plainfuse.text.tokens import Parse, Token
 
-LONGEST_PHRASE = 4
-_INFLECTED = ("NOUN", "VERB", "ADJ", "ADV")
+OPEN_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
+ANY_WORD = "_"
+NOTHING = "-"  # as a rewrite: the words are padding, and go
+_CLASSES = ("@stative", "@legal_effect", "@negative", "@join", "@before_a_noun", "@message")  # lists in words.toml
+_CONDITION = re.compile(r"(?P<fact>[a-z]+)(?P<negated>!?)=(?P<values>\S+)")
 
 
-def split_pattern(parse: Parse, site: Site) -> str:
-    """With the tense, which a new verb needs; a participle decides that itself ("is located", "was directed")."""
-    word = f" {site.token.lower}" if site.shape(parse) == "VBN" else ""
-    return f"{site.pattern(parse)}{word} {tense_of(parse)}"
+@dataclass(frozen=True)
+class Word:
+    forms: frozenset[str]
+    tag: str  # an open class, and then the forms are lemmas; a Penn Treebank tag; or nothing
+
+    @property
+    def inflects(self) -> bool:
+        return self.tag in OPEN_CLASSES
+
+    def fits(self, token: Token) -> bool:
+        if self.inflects:
+            return token.lemma in self.forms and token.pos == self.tag
+        return (token.lower in self.forms or ANY_WORD in self.forms) and self.tag in ("", token.tag)
 
 
-def deletion_context(parse: Parse, site: Site) -> list[str]:
-    tokens, head = site.tokens(parse), parse.tokens[site.token.head]
-    words = [token for token in tokens if token.is_content] or [site.token]
-    facts = {
-        "pattern": site.pattern(parse),
-        "word": f"{site.label} {site.token.lemma}",
-        "head": f"{site.label} {head.dep}",
-        "governor": f"{head.lemma} {site.lead}" if site.lead else "",
-        "size": min(6, len(tokens).bit_length()),
-        "share": round(5 * len(tokens) / len(parse.tokens)),
-        "sentence": min(5, len(parse.tokens) // 10),
-        "name": f"{site.label} {any(token.pos == 'PROPN' for token in words)}",
-        "number": any(token.tag == "CD" for token in words),
-        "rarest": round(min(zipf(token.lower) for token in words)),
-    }
-    return ["always", *(f"{name}={value}" for name, value in facts.items() if value != "")]
+@dataclass(frozen=True)
+class Condition:
+    fact: str
+    values: frozenset[str]
+    is_negated: bool
 
 
-def phrase_patterns(parse: Parse) -> Iterator[tuple[int, int, str]]:
-    """The first and last token, and the pattern, of each word and short phrase that is no name.
+@dataclass(frozen=True)
+class Pattern:
+    words: tuple[Word, ...]
+    frame: str | None  # None: any
+    conditions: tuple[Condition, ...]
 
-    One word of an open class goes by its lemma, and a phrase by its words. A verb or adjective also carries what it
-    governs, as in "reside/VERB +in", because its substitute must govern the same.
-    """
-    plain = [
-        token.text.isalpha() and (token.text.islower() or (not token.index and token.pos != "PROPN"))
-        for token in parse.tokens
-    ]
-    for first, token in enumerate(parse.tokens):
-        for last in range(first, min(first + LONGEST_PHRASE, len(plain))):
-            if not plain[last]:
-                break
-            if first == last and token.pos in _INFLECTED:
-                yield first, last, f"{token.lemma}/{token.pos}{_frame(parse, token)}"
-            else:
-                words = " ".join(f"{each.lower}/{each.tag}" for each in parse.tokens[first : last + 1])
-                yield first, last, words + _frame(parse, parse.tokens[last])
+    def match(self, parse: Parse, first: int) -> Sequence[Token]:
+        """The tokens that it covers from this one on; none if it does not fit."""
+        tokens = parse.tokens[first : first + len(self.words)]
+        if len(tokens) < len(self.words) or not all(map(Word.fits, self.words, tokens)):
+            return ()
+        if self.frame not in (None, frame(parse, tokens[-1])):
+            return ()
+        for condition in self.conditions:
+            if condition.values.isdisjoint(FACTS[condition.fact](parse, tokens)) != condition.is_negated:
+                return ()
+        return tokens
 
 
-def is_by_lemma(pattern: str) -> bool:
-    return pattern.split(" +")[0].partition("/")[2] in _INFLECTED
+@lru_cache(maxsize=50_000)
+def compiled(pattern: str) -> Pattern:
+    words, governed, conditions = [], "", []
+    for part in pattern.split():
+        if condition := _CONDITION.fullmatch(part):
+            if condition["fact"] not in FACTS:
+                raise InputError(f"the pattern {pattern!r} has an unknown condition; there are: {', '.join(FACTS)}")
+            values = frozenset(word for value in condition["values"].lower().split("|") for word in _members(value))
+            conditions.append(Condition(condition["fact"], values, bool(condition["negated"])))
+        elif part.startswith("+"):
+            governed += f" {part}"
+        elif part != "*":
+            forms, _, tag = part.partition("/")
+            words.append(Word(frozenset(forms.lower().split("|")), tag.upper()))
+    if not words or ANY_WORD in words[0].forms:
+        raise InputError(f"the pattern {pattern!r} must begin with a word")
+    is_framed = governed or (words[-1].tag and ANY_WORD not in words[-1].forms and "*" not in pattern.split())
+    return Pattern(tuple(words), governed if is_framed else None, tuple(conditions))
 
 
-def _frame(parse: Parse, token: Token) -> str:
-    following = parse.at(token.index + 1)
-    governs = following.head == token.index and following.dep in ("prep", "prt", "agent", "dative")
-    word = f" +{following.lower}" if governs or following.lower in ("to", "that", "of") else ""
-    # These say where, when or by whom, and go with any verb in the passive and any noun.
-    loose = following.lower in ("in", "on", "at", "by", "during", "for") and following.dep != "prt"
-    word = "" if loose and (token.pos == "NOUN" or token.tag == "VBN") else word
-    if token.pos == "VERB":
-        passive = token.tag == "VBN" and not any(
-            aux.lemma == "have" and not parse.children(token, "auxpass") for aux in parse.children(token, "aux")
-        )
-        kinds = {child.dep for child in parse.children(token, "dobj", "xcomp", "ccomp", "oprd")}
-        kinds |= {"passive"} if passive else set()
-        kinds |= {"before-noun"} if token.dep == "amod" else set()
-        return "".join(f" +{kind}" for kind in sorted(kinds)) + word
-    return word if token.pos in ("ADJ", "NOUN") else ""
+def _members(value: str) -> Iterable[str]:
+    return word_list(value[1:]) if value in _CLASSES else [value]
+
+
+def without_conditions(pattern: str) -> str:
+    return " ".join(part for part in pattern.split(" ") if not _CONDITION.fullmatch(part))
+
+
+def check_rewrite(pattern: Pattern, rewrite: str) -> None:
+    if not rewrite.strip():
+        raise InputError(f"a substitution has no rewrite; write {NOTHING} to leave its words out")
+    repeated = sum(part.partition("/")[0] == ANY_WORD for part in rewrite.split())
+    if repeated != sum(ANY_WORD in word.forms for word in pattern.words):
+        raise InputError(f"the rewrite {rewrite!r} must have one {ANY_WORD} for each in its pattern")

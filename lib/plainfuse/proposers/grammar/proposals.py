@@ -1,47 +1,85 @@
 """The grammar's proposals for one sentence."""
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
 
-from plainfuse.proposers.grammar.forest import forest
+from plainfuse.proposers.grammar.forest import Node, forest, licensed_uses
 from plainfuse.proposers.grammar.realisation import realised
+from plainfuse.proposers.grammar.rules import load_grammar
 from plainfuse.proposers.grammar.sentence_ilp import Derivation, Target, best_by_dynamic_programming, best_by_ilp
+from plainfuse.proposers.grammar.uses import Use
 from plainfuse.proposers.protocol import Brief, Proposal
 from plainfuse.settings import Settings
 from plainfuse.text.surface import joined
 from plainfuse.text.tokens import Parse
 
-TARGETS = (
-    Target(14, 1.4, 0.05, {"substitute": 3.0, "split": 3.0, "delete": 1.5}),
-    Target(20, 1.5, 0.00, {"substitute": 2.0, "delete": -3}),  # words alone
-    Target(14, 1.4, 0.03, {"substitute": 3.5, "split": 4.5, "delete": -3}),  # splits, and keeps everything
-    Target(10, 1.3, 0.10, {"substitute": 4.0, "split": 0.0, "delete": 3.0}),  # deletes before it splits
-    Target(10, 1.3, 0.10, {"substitute": 4.0, "split": 6.5, "delete": 4.0, "reorder": 3.0}),
+SAFE = 0.15  # the most doubt that the first proposal may have
+_NEVER = -1000.0
+
+
+def _target(substitute: float, structure: float, caution: float, delete: float = _NEVER) -> Target:
+    boldness = {"substitute": substitute, "split": structure, "reorder": structure, "delete": delete}
+    return Target(14, 1.4, 0.05, boldness, caution)
+
+
+BOLDEST = _target(substitute=12, structure=12, caution=80)  # takes each use whose doubt is under about 0.12
+OTHERS = (
+    _target(substitute=6, structure=_NEVER, caution=10),  # words alone
+    _target(substitute=_NEVER, structure=6, caution=10),  # structure alone
+    _target(substitute=3, structure=3, caution=100),  # what most writers do, and was seldom read as faulty
+    _target(substitute=8, structure=7, caution=10, delete=8),
 )
 
 
 def grammar_proposals(briefs: Sequence[Brief], settings: Settings) -> list[Iterator[Proposal]]:
     """It works on the source with the glossary's terms, where that is a parent, and on one sentence alone."""
     parses = [brief.parents.get("glossary", brief.parents["source"]) for brief in briefs]
-    return [proposals(parse, settings) if len(parse.roots) == 1 else iter(()) for parse in parses]
+    return [proposals(parse, settings) for parse in parses]
 
 
-def proposals(parse: Parse, settings: Settings) -> Iterator[Proposal]:
-    """The k best derivations at each target, as distinct changed texts."""
-    root, seen, k = forest(parse, settings), {parse.text, ""}, settings.grammar.answers
-    for target in TARGETS:
-        if settings.grammar.solver == "highs":
-            derivations = best_by_ilp(root, target.value, k, settings.limits.solver_nodes)
-        else:
-            derivations = best_by_dynamic_programming(root, target.value, k)
-        for derivation in derivations:
-            spans = realised(parse.text, root, derivation)
-            if joined(spans) not in seen and any(option.rule for option in derivation):
-                seen.add(joined(spans))
-                yield Proposal(spans, "grammar", "grammar", _confidence(derivation, len(parse.tokens) + 5))
+def proposals(parse: Parse, settings: Settings, kept: Sequence[str] = ()) -> Iterator[Proposal]:
+    """Distinct changed texts that leave the `kept` phrases as they are: each target's best, then the runners-up."""
+    uses = licensed_uses(parse, load_grammar(settings.models.grammar), settings, kept) if len(parse.roots) == 1 else []
+    if not uses:
+        return
+    root, seen = forest(parse.text, uses), {parse.text}
+    answers = [_boldest_safe(root, settings), *(_best(root, target, settings) for target in OTHERS)]
+    for derivation in filter(None, chain.from_iterable(zip_longest(*answers))):
+        spans = realised(parse.text, _uses(derivation))
+        if joined(spans) not in seen:
+            seen.add(joined(spans))
+            yield Proposal(spans, "grammar", "grammar", _features(derivation, len(parse.tokens) + 5))
 
 
-def _confidence(derivation: Derivation, size: int) -> dict[str, float]:
-    features = {}
+def _best(root: Node, target: Target, settings: Settings) -> list[Derivation]:
+    """The k best, without any that takes a kind of rule that the target rules out."""
+    if settings.grammar.solver == "highs":
+        found = best_by_ilp(root, target.value, settings.grammar.answers, settings.limits.solver_nodes)
+    else:
+        found = best_by_dynamic_programming(root, target.value, settings.grammar.answers)
+    return [one for one in found if all(target.boldness.get(option.kind) != _NEVER for option in one)]
+
+
+def _boldest_safe(root: Node, settings: Settings) -> list[Derivation]:
+    """Many small doubts add up, so caution rises until their sum is safe. In the end it rules out every use."""
+    target = BOLDEST
+    while (found := _best(root, target, settings)) and _doubt(found[0]) > SAFE:
+        target = replace(target, caution=1.5 * target.caution)
+    return found
+
+
+def _uses(derivation: Derivation) -> list[Use]:
+    return [option.use for option in derivation if option.use]
+
+
+def _doubt(derivation: Derivation) -> float:
+    return 1 - math.prod(1 - use.rule.doubt for use in _uses(derivation))
+
+
+def _features(derivation: Derivation, size: int) -> dict[str, float]:
+    features = {"doubt": round(_doubt(derivation), 6)}
     for kind in ("delete", "split", "substitute"):
         chances = [option.probability for option in derivation if option.kind == kind]
         features[f"{kind}_rules"] = round(len(chances) / size, 6)

@@ -1,57 +1,58 @@
-"""From a derivation to text."""
+"""From the chosen uses to text."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 
-from plainfuse.proposers.grammar.forest import Node, Option
+from plainfuse.proposers.grammar.uses import Case, Stretch, Use
 from plainfuse.text.spelling import article_before
-from plainfuse.text.surface import Span, joined, typeset
+from plainfuse.text.surface import Span, joined
+
+_ARTICLE = re.compile(r"(?:(?<![\w(/.-])a|^A)(n?)\s+$")
+_PLAIN_WORD = re.compile(r"[^\W\d][a-zà-ÿ]*(?![\w@]|[./]\w)")  # not "iPhone", and no address
 
 
-def realised(source: str, root: Node, derivation: Collection[Option]) -> tuple[Span, ...]:
-    """The main sentence, then each one that was split off, in the source's order."""
-    later: list[tuple[int, list[Span]]] = []
-    last: list[Span] = []
+def realised(source: str, uses: Iterable[Use]) -> tuple[Span, ...]:
+    """The source with these uses made. Each must lie apart from any other, or within one of its stretches."""
+    ordered = sorted(uses, key=lambda use: (use.start, -use.end))
 
-    def said(node: Node) -> list[Span]:
-        option = next(option for option in node.options if option in derivation)
-        start, end = option.body or (0, 0)
-        body = []
-        for child in option.children:
-            body += [Span(source[start : child.start], "source"), *said(child)]
-            start = child.end
-        body.append(Span(source[start:end], "source"))
-        if not option.rule:
-            return body
-        if option.kind == "split":
-            later.append((node.start, [Span(f"{option.text} ".lstrip(), option.rule.name), *body]))
-        elif option.kind == "reorder":
-            text = joined(body)
-            last.append(Span(f" {text[0].lower()}{text[1:]}", option.rule.name))
-        # An empty span stays where text was taken out, to name the rule that did it.
-        return [Span(option.text if option.kind == "substitute" else "", option.rule.name)]
+    def said(start: int, end: int, around: Use | None) -> Iterator[Span | Case]:
+        for use in ordered:
+            if start <= use.start and use.end <= end and use is not around:
+                yield Span(source[start : use.start], "source")
+                yield Span("", use.rule.name)  # it names the rule, even one that only takes text out
+                for piece in use.pieces:
+                    if isinstance(piece, Stretch):
+                        yield from said(*piece, use)
+                    else:
+                        yield piece if isinstance(piece, Case) else Span(piece, use.rule.name)
+                start = use.end
+        yield Span(source[start:end], "source")
 
-    main = said(root)
-    if last:
-        stop = main[-1].text[-1:] if main[-1].text.endswith((".", "!", "?")) else ""
-        main = [*main[:-1], replace(main[-1], text=main[-1].text.removesuffix(stop)), *last]
-    spans = _sentence(main, source)
-    for _, pieces in sorted(later, key=lambda each: each[0]):
-        first, *rest = _sentence(pieces, "A.")
-        spans = [
-            *(spans if source.endswith((".", "!", "?", '"', "”")) else _sentence(spans, "A.")),
-            replace(first, text=f" {first.text}"),
-            *rest,
-        ]
-    return tuple(spans)
+    pieces = [span for span in _cased(said(0, len(source), None)) if span.text or span.parent != "source"]
+    spans = [Span(joined(run), parent) for parent, run in groupby(pieces, key=lambda span: span.parent)]
+    return tuple(_with_articles_mended(spans))
 
 
-def _sentence(pieces: list[Span], like: str) -> list[Span]:
-    gone = [piece for piece in pieces if not piece.text and piece.parent != "source"]
-    spans = [piece for piece in pieces if piece.text]
-    for at, span in enumerate(spans[:-1]):
-        article, word = re.search(r"\b([Aa])n?\s*$", span.text), re.match(r"\s*([^\W\d]+)", joined(spans[at + 1 :]))
-        if article and word and (right := article_before(word[1])) and (article[1] == "a" or not article.start()):
-            spans[at] = replace(span, text=re.sub(r"\b([Aa])n?(\s*)$", rf"\g<1>{right[1:]}\2", span.text))
-    return [*typeset(spans, like), *gone] if spans else []
+def _cased(pieces: Iterable[Span | Case]) -> Iterator[Span]:
+    """Of two wishes for one letter the first holds, as it comes from the rule that moved the other's words."""
+    wish = None
+    for piece in pieces:
+        if isinstance(piece, Case):
+            wish = wish or piece
+        elif wish and piece.text:
+            letter = piece.text[0].upper() if wish is Case.UPPER else piece.text[0].lower()
+            yield replace(piece, text=letter + piece.text[1:]) if _PLAIN_WORD.match(piece.text) else piece
+            wish = None
+        else:
+            yield piece
+
+
+def _with_articles_mended(spans: list[Span]) -> Iterator[Span]:
+    for at, span in enumerate(spans):
+        article = _ARTICLE.search(span.text)
+        following = article and re.match(r"[^\W\d]+", next((each.text for each in spans[at + 1 :] if each.text), ""))
+        if article and following and (right := article_before(following[0])):
+            span = replace(span, text=span.text[: article.start(1)] + right[1:] + span.text[article.end(1) :])
+        yield span

@@ -1,45 +1,46 @@
 """Which of the counted rules make a grammar."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
-from plainfuse.proposers.grammar.patterns import is_by_lemma
+from plainfuse.proposers.grammar.patterns import compiled
 from plainfuse.proposers.grammar.rules import Rule
 from plainfuse.text import thesaurus
 from plainfuse.text.lexicon import is_content, zipf
 from plainfuse.text.readability import syllables
 
 
-def is_sound(rule: Rule, is_listed: bool = False) -> bool:
+def selected(counted: Sequence[Rule], suggested: Sequence[Rule]) -> list[Rule]:
+    """A suggestion stands in for whatever else was counted for its words, as it may say in which sense they change."""
+    spoken_for = {_left_side(rule) for rule in suggested}
+    return [*(rule for rule in counted if _left_side(rule) not in spoken_for and is_sound(rule)), *suggested]
+
+
+def _left_side(rule: Rule) -> Hashable:
+    return compiled(rule.pattern).words if rule.kind == "substitute" else rule.pattern
+
+
+def is_sound(rule: Rule) -> bool:
     """A substitute must be plainer, and either the thesaurus or the corpus must vouch for it strongly."""
     if rule.kind != "substitute":
         return rule.score >= 0.01
-    old, new = [word.partition("/")[0] for word in rule.pattern.split(" +")[0].split()], rule.rewrite.split()
-    if not any(map(is_content, old)) and zipf(old[0]) > 5.5:
-        return False
+    old, new = [min(word.forms) for word in compiled(rule.pattern).words], rule.rewrite.split()
     shorter = sum(map(syllables, old)) - sum(map(syllables, new))
     commoner = min(map(zipf, new)) - min(map(zipf, old))
-    if commoner + 0.3 * shorter < 0.3 or shorter < 0 or not all(map(str.isalpha, old)):
+    is_plain_already = not any(map(is_content, old)) and min(map(zipf, old)) > 5.5
+    if is_plain_already or commoner + 0.3 * shorter < 0.3 or shorter < 0:
         return False
-    if not is_by_lemma(rule.pattern):
-        # A phrase with a noun or adjective that is simply left out is a deletion, and no substitution.
-        cuts = set(new) < set(old) and re.search(r"/(JJ|CC|RB)|/NN\S* .*/IN$", rule.pattern) and old[0] != "in"
-        return rule.sources >= 4 and rule.score >= 0.08 and not cuts
+    if len(old) > 1 or "/" not in rule.pattern:
+        return rule.sources >= 3 and rule.score >= 0.08
     if thesaurus.are_opposite(old[0], new[0]):
         return False
     if re.search(r"/VERB \+(?!dobj|xcomp|ccomp|oprd|passive|before)\w+$", rule.pattern) and rule.sources < 3:
         return False  # a synonym seldom takes the same preposition: "suffer from" is not "get from"
-    if is_listed:
-        from lemminflect import getAllLemmas
-
-        # Unless the corpus agrees, the list may have meant another part of speech: "to hound" is not "to dog".
-        return rule.score >= 0.04 and (rule.count > 1 or len(getAllLemmas(old[0])) == 1)
     if len(new) == 1 and thesaurus.are_synonyms(old[0], new[0]):
         if "/NOUN" in rule.pattern and rule.sources < 3:  # nouns change most with their subject
             return rule.score >= 0.2
         return rule.score >= {1: 0.16, 2: 0.08}.get(rule.sources, 0.05)
-    general = "/NOUN" not in rule.pattern or new[0] in thesaurus.broader(old[0])
-    return general and ((rule.sources >= 7 and rule.score >= 0.06) or (rule.sources >= 3 and rule.score >= 0.15))
+    return (rule.sources >= 7 and rule.score >= 0.06) or (rule.sources >= 3 and rule.score >= 0.15)
 
 
 def context_model(contexts: Sequence[str], taken: Sequence[int], chances: Sequence[int]) -> list[Rule]:

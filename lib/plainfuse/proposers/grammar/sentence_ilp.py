@@ -4,8 +4,9 @@
     h_w  = words_per_sentence * sentences - words
     h_sy = syllables_per_word * words - syllables
 
-g_i is a rule's log probability. One option is taken at the root, and one at each child of a taken option. The
-objective is a sum over options, so dynamic programming finds the same answers as the ILP, far sooner.
+g_i is a rule's log probability, less a price for the chance that its use has a fault. One option is taken at the
+root, and one at each child of a taken option. The objective is a sum over options, so dynamic programming finds the
+same answers as the ILP, far sooner.
 """
 
 import math
@@ -27,11 +28,14 @@ class Target:
     # Added to the score of each rule of a kind. Most writers leave any one thing alone, so log probabilities by
     # themselves would change nothing.
     boldness: dict[str, float]
+    caution: float = 0.0  # the price of a certain fault
 
     def value(self, option: Option) -> float:
         h_w = self.words_per_sentence * (option.kind == "split") - option.words
         h_sy = self.syllables_per_word * option.words - option.syllables
-        return math.log(option.probability) + self.boldness.get(option.kind, 0) + self.weight * (h_w + h_sy)
+        price = self.caution * option.use.rule.doubt if option.use else 0
+        g = math.log(option.probability) + self.boldness.get(option.kind, 0) - price
+        return g + self.weight * (h_w + h_sy)
 
 
 def best_by_dynamic_programming(root: Node, value: Callable[[Option], float], k: int) -> list[Derivation]:

@@ -1,12 +1,11 @@
-"""The subtrees that a rule may rewrite, each with the left-hand side that rules know it by.
-
-Which rewrites are made, and how often, is learnt. This file only says where a subtree begins and ends.
-"""
+"""The subtrees that a rule may delete or move, each with the left-hand side that rules know it by."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
-from plainfuse.text.clauses import FINITE, SUBJECTS, bracketed, finite_part, is_past, is_verb
+from plainfuse.text.clauses import FINITE, SUBJECTS, bracketed, finite_part, is_verb
+from plainfuse.text.lexicon import zipf
 from plainfuse.text.tokens import Parse, Token
 
 _MODIFIERS = ("appos", "relcl", "acl", "advcl", "advmod", "amod", "prep", "npadvmod", "conj", "cc")
@@ -15,7 +14,7 @@ _MODIFIERS = ("appos", "relcl", "acl", "advcl", "advmod", "amod", "prep", "npadv
 @dataclass(frozen=True)
 class Site:
     token: Token  # the subtree's root; for brackets, the opening one
-    label: str  # its dependency, or "brackets", or "semicolon" for the clause after one
+    label: str  # its dependency, or "brackets"
     first: int  # its first and last token, with the commas and the conjunction that go with it
     last: int
     body: tuple[int, int]  # the same without those, and without a word that introduces a clause
@@ -28,7 +27,7 @@ class Site:
 
     def pattern(self, parse: Parse) -> str:
         """As in "NOUN <relcl> , which finite end"."""
-        head = parse.tokens[self.token.head].pos if self.label not in ("brackets", "semicolon") else "ANY"
+        head = parse.tokens[self.token.head].pos if self.label != "brackets" else "ANY"
         parts = (head, f"<{self.label}>", "," * self.set_off, self.lead, self.shape(parse), self.place)
         return " ".join(filter(None, parts))
 
@@ -45,20 +44,32 @@ class Site:
         return token.tag
 
 
-def sites(parse: Parse, dashes: bool = False) -> list[Site]:
-    """The sites of a one-sentence parse, outer ones first. Any two are apart, or one is inside the other.
-
-    Dashes are too rare to learn from. With `dashes`, they borrow the rules of brackets and of the semicolon.
-    """
+@lru_cache(maxsize=16)
+def sites(parse: Parse) -> list[Site]:
+    """The sites of a one-sentence parse, outer ones first. Any two are apart, or one is inside the other."""
     found: list[Site] = []
-    for site in (*_brackets(parse), *_semicolon(parse, ";"), *(_dashes(parse) if dashes else ()), *_subtrees(parse)):
+    for site in (*_brackets(parse), *_subtrees(parse)):
         if all(_nested(site, other) for other in found):
             found.append(site)
     return sorted(found, key=lambda site: (site.first, -site.last))
 
 
-def tense_of(parse: Parse) -> str:
-    return "past" if is_past(parse) else "present"
+def deletion_context(parse: Parse, site: Site) -> list[str]:
+    tokens, head = site.tokens(parse), parse.tokens[site.token.head]
+    words = [token for token in tokens if token.is_content] or [site.token]
+    facts = {
+        "pattern": site.pattern(parse),
+        "word": f"{site.label} {site.token.lemma}",
+        "head": f"{site.label} {head.dep}",
+        "governor": f"{head.lemma} {site.lead}" if site.lead else "",
+        "size": min(6, len(tokens).bit_length()),
+        "share": round(5 * len(tokens) / len(parse.tokens)),
+        "sentence": min(5, len(parse.tokens) // 10),
+        "name": f"{site.label} {any(token.pos == 'PROPN' for token in words)}",
+        "number": any(token.tag == "CD" for token in words),
+        "rarest": round(min(zipf(token.lower) for token in words)),
+    }
+    return ["always", *(f"{name}={value}" for name, value in facts.items() if value != "")]
 
 
 def _nested(one: Site, other: Site) -> bool:
@@ -85,30 +96,6 @@ def _brackets(parse: Parse) -> Iterator[Site]:
                 yield Site(
                     parse.tokens[start], "brackets", start, token.index, (start + 1, token.index - 1), "", False, place
                 )
-
-
-def _dashes(parse: Parse) -> Iterator[Site]:
-    marks = [
-        token
-        for token in parse.tokens[1:-2]
-        if token.text in "–—" and token.gap and token.index not in bracketed(parse)
-    ]
-    if len(marks) == 2 and (first := marks[0].index) + 1 < (last := marks[1].index):
-        yield Site(marks[0], "brackets", first, last, (first + 1, last - 1), "", False, "middle")
-    elif len(marks) < 2:
-        yield from _semicolon(parse, "–—" if marks else ":")
-
-
-def _semicolon(parse: Parse, signs: str) -> Iterator[Site]:
-    marks = [token for token in parse.tokens if token.text in signs and token.index not in bracketed(parse)]
-    if len(marks) == 1:
-        at = marks[0].index
-        verbs = [
-            t for t in parse.tokens if t.dep in ("ROOT", "ccomp", "conj", "parataxis") and parse.children(t, *SUBJECTS)
-        ]
-        after = [verb for verb in verbs if verb.index > at and parse.children(verb, *SUBJECTS)[0].index > at]
-        if after and any(verb.index < at for verb in verbs):
-            yield Site(after[0], "semicolon", at, _end(parse), (at + 1, _end(parse)), "", False, "end")
 
 
 def _subtrees(parse: Parse) -> Iterator[Site]:
