@@ -10,7 +10,7 @@ from plainfuse.files.glossary import read_glossary
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input(parser, "sentences or articles in `source`, and in `simplification` or as rewrites")
     parser.add_argument("--history", action="store_true", help="the input is MediaWiki XML history dumps")
-    parser.add_argument("--phrases", metavar="FILE", help="a table of `term` and `replacement`, to weigh as evidence")
+    parser.add_argument("--phrases", metavar="FILE", help="a table of `term` and `replacement`: rules to weigh")
     parser.add_argument("--output", required=True, metavar="FILE", help="the rules, as a tab-separated table")
     options.add_count(parser, "--min-sources", 2, "sentences that must show a rule")
     options.add_settings(parser)

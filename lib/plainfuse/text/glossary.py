@@ -1,8 +1,10 @@
 """A publisher's own terms."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+
+from plainfuse.text.literals import literal_spans
 
 
 @lru_cache(maxsize=20_000)
@@ -24,3 +26,17 @@ def discouraged(text: str, replace: Mapping[str, str], protect: Sequence[str]) -
             capital = match.group()[0].isupper() and not match.group().isupper()
             found.append((*match.span(), preferred[0].upper() + preferred[1:] if capital else preferred))
     return found
+
+
+def first_uses(text: str, terms: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    """Where each lower-case term or its plural first stands as a word of its own, outside quotations and the like."""
+    forms = {term + ending: term for ending in ("es", "s", "") for term in terms if term}
+    fixed = {offset for start, end, _ in literal_spans(text) for offset in range(start, end)}
+    seen = set()
+    for match in _any_of(tuple(forms)).finditer(text):
+        term = forms.get(" ".join(match.group().lower().split()))
+        is_quoted_alone = text[match.start() - 1 : match.start()] in ("“", '"', "‘") and text[match.end() :][:1] in "”\"’"
+        is_free = fixed.isdisjoint(range(*match.span())) and not text.startswith(("'s", "’s"), match.end())
+        if term and term not in seen and (is_free or is_quoted_alone):
+            seen.add(term)
+            yield match.start(), match.end() + is_quoted_alone, term

@@ -44,3 +44,11 @@ def is_plural(parse: Parse, noun: Token) -> bool | None:
     if noun.tag == "NNP":
         return None if noun.text.endswith("s") else False
     return {"NN": False, "NNS": True, "NNPS": True}.get(noun.tag)
+
+
+@lru_cache(maxsize=20_000)
+def parts_of_speech(lemma: str) -> frozenset[str]:
+    """The open classes in which the dictionary has this very lemma."""
+    from lemminflect import getAllLemmas
+
+    return frozenset(pos for pos, lemmas in getAllLemmas(lemma).items() if lemma in lemmas)

@@ -1,6 +1,7 @@
 """Seams between two clauses, or between two things that are said of one subject."""
 
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from plainfuse.proposers.grammar.seams import (
     Seam,
@@ -50,7 +51,9 @@ def clause_seams(parse: Parse, words: Words) -> Iterator[Seam]:
     for left, link, right in _links(parse, words):
         first, second = main_verb(parse, left), main_verb(parse, right)
         if first and second and _parts_cleanly(parse, left, link, right, first, second):
-            yield Seam("clause", spoken(link), left[-1].end, right[0].start, right[0], is_short=is_short(left, right))
+            is_a_contrast = link[-1].lower in ("but", "although", "though") or link[-2:][0].lower == "except"
+            body = right[is_a_contrast and right[0].text == ","]
+            yield Seam("clause", spoken(link), left[-1].end, body.start, body, is_short=is_short(left, right))
 
 
 def _parts_cleanly(parse: Parse, left: Words, link: Words, right: Words, first: Token, second: Token) -> bool:
@@ -77,7 +80,7 @@ def _parts_cleanly(parse: Parse, left: Words, link: Words, right: Words, first: 
     if "and" in said or "or" in said:
         is_governed = opening_words(parse, first, left) or has_any(later, "subordinators") or is_reported
         shares_an_end = not is_marked and has_any(right, "subordinators")
-        may_be_a_noun = not is_marked and finite_part(parse, second).index - right[0].index > _LONGEST_SUBJECT
+        may_be_a_noun = not is_marked and _may_join_two_nouns(parse, left, right, second)
         is_one_of_three = any(token.lower in ("but", "so") for token in later)
         return not (is_governed or shares_an_end or is_one_of_three or may_be_a_noun or (has_a_later_clause and not is_marked))
     if "so" in said and not parse.children(first, *SUBJECTS):
@@ -96,12 +99,19 @@ def _parts_cleanly(parse: Parse, left: Words, link: Words, right: Words, first: 
     return not (has_a_later_clause or is_reported or parse.children(second, "conj")) and top.head == first.index
 
 
+def _may_join_two_nouns(parse: Parse, left: Words, right: Words, verb: Token) -> bool:
+    """As a bare "and" does in "... to sole traders and limited companies can't ..."."""
+    are_alike = left[-1].pos in ("NOUN", "PROPN") and right[0].pos in ("NOUN", "PROPN", "ADJ", "VERB")
+    return are_alike or finite_part(parse, verb).index - right[0].index > _LONGEST_SUBJECT
+
+
 def _may_govern_a_reason(parse: Parse, verb: Token, words: Words) -> bool:
     """As in "is not void because ...", "may be refused because ..." and "some fail because ..."."""
     is_hedged = finite_part(parse, verb).lower in ("may", "might", "can", "could") or has_any(words, "vague_amounts")
     is_hedged |= any(is_indefinite(parse, subject) for subject in parse.children(verb, *SUBJECTS))
+    is_long = length(words) > 2 * _WORTH_A_SENTENCE  # the reason may be for its last phrase alone
     is_conditional = has_any(words, "conditionals") or not parse.children(verb, *SUBJECTS)
-    return is_negated(parse, verb) or is_hedged or is_conditional or words[-1].pos == "ADV"
+    return is_negated(parse, verb) or is_hedged or is_conditional or words[-1].pos == "ADV" or is_long
 
 
 def front_seams(parse: Parse, words: Words) -> Iterator[Seam]:
@@ -130,6 +140,9 @@ def _stands_first(parse: Parse, lead: str, verb: Token, words: Words) -> bool:
     subject = subject_of(parse, verb)
     if not subject or is_past(parse) or not words[0].text.isalpha() or subject.lower in word_list("third_persons"):
         return False
+    after_a_comma = list(dropwhile(lambda token: token.text != ",", unbracketed(parse, words)))[1:]
+    if finite_verbs(parse, after_a_comma) and verb.index < after_a_comma[0].index and after_a_comma[0].tag != "CC":
+        return False  # the main clause may have begun at that comma
     if lead in ("while", "whilst"):  # it may tell the time, and concede nothing
         return subject.lower != "you" and verb.tag not in ("VBG", "VBN")
     return not any(token.lower in ("any", "ever") for token in words[: verb.index - words[0].index])
@@ -139,10 +152,9 @@ def predicate_seams(parse: Parse, words: Words) -> Iterator[Seam]:
     """ "It is A and may do B", and "It must do A and do B", where the second verb shares the auxiliary too."""
     root = parse.roots[0]
     subject = subject_of(parse, root)
-    again = named_again(parse, subject) if subject and len(parse.children(root, "conj")) == 1 else ()
-    for left, link, right in _links(parse, words) if again else ():
-        verb = top_of(right)
-        if not verb or [verb] != parse.children(root, "conj") or not is_verb(verb) or parse.children(verb, *SUBJECTS):
+    for left, link, right in _links(parse, words):
+        verb, again = top_of(right), named_again(parse, subject, left) if subject else ()
+        if not verb or not again or [verb] != parse.children(root, "conj") or not is_verb(verb) or parse.children(verb, *SUBJECTS):
             continue
         offers_a_choice = any(word.lower == "or" for word in parse.children(verb, "cc"))
         if link[-1].lower not in ("and", "but") or offers_a_choice or main_verb(parse, left) != root:

@@ -56,9 +56,8 @@ def _may_go(parse: Parse, site: Site) -> bool:
     head = parse.tokens[site.token.head]
     if site.label == "cc":
         return True
-    if site.label == "brackets":  # in a rule a bracket is as a rule a limit, and a word alone is a unit or a name
-        is_a_list = any(token.text == "," or token.pos == "CCONJ" for token in site.tokens(parse))
-        return not (is_rule(parse) or is_a_list) and site.last - site.first > 2
+    if site.label == "brackets":
+        return _is_a_remark(parse, site)
     if site.label == "conj" or (is_rule(parse) and not in_aside(parse, site.token)):
         return False
     firm = (*cues(parse, "hedge", "firm"), *cues(parse, "order", "earlier", "later"))
@@ -69,6 +68,14 @@ def _may_go(parse: Parse, site: Site) -> bool:
     return not _narrows(parse, site, head) and _is_optional(parse, site, head)
 
 
+def _is_a_remark(parse: Parse, site: Site) -> bool:
+    """Brackets that say more of a noun. Others hold a limit, a list, a unit or part of a name."""
+    inside = parse.tokens[site.body[0] : site.body[1] + 1]
+    is_a_list = any(token.text == "," or token.pos == "CCONJ" for token in inside)
+    is_a_limit = is_rule(parse) or inside[0].pos in ("ADP", "SCONJ") or any(t.text[0].isupper() for t in inside)
+    return parse.at(site.first - 1).pos == "NOUN" and len(inside) > 1 and not (is_a_list or is_a_limit)
+
+
 def _is_whole_aside(parse: Parse, site: Site, head: Token) -> bool:
     following = parse.at(site.last + 1)
     if site.label == "appos":  # the parser takes many a list for one
@@ -76,14 +83,11 @@ def _is_whole_aside(parse: Parse, site: Site, head: Token) -> bool:
         return not listed and is_indefinite(parse, site.token) and not parse.children(head, "conj")
     if site.label == "advcl" and not site.lead and site.shape(parse) in ("clause", "finite"):
         return False  # a main clause that the parser took for an aside
-    if site.place == "front" and site.label == "prep" and not is_past(parse) and site.last > 2:
-        return False  # "In France, ..." limits a general claim
+    if site.label == "prep" and not is_past(parse):
+        return False  # "in France" limits a general claim
     if site.place == "front":  # what follows must not point back into it
         later = parse.tokens[site.last + 1 :]
-        pointer = any(
-            t.lower in ("he", "she", "it", "they", "this", "these", "its", "their", "his", "her", "them", "such")
-            for t in later
-        )
+        pointer = any(token.lower in word_list("pointers") for token in later)
         return not (pointer and site.label == "advcl") and not _has_superlative(parse, head) and head.dep == "ROOT"
     return (
         (site.label != "amod" or (site.place == "end" and site.last > site.body[0] + 2))
@@ -120,11 +124,9 @@ def _is_optional(parse: Parse, site: Site, head: Token) -> bool:
         return _is_optional_adverb(parse, site, head)
     if site.label == "amod":
         return _is_optional_adjective(parse, site, head)
-    if site.place != "end" and parse.at(site.last + 1).dep not in ("cc", "prep", "punct"):
-        return False
-    if site.label in ("prep", "advcl") and is_verb(head):
-        return _is_adjunct(parse, site, head)
-    return head.pos in ("NOUN", "PROPN") and not _is_defined(parse, head) and _only_describes(parse, site, head)
+    is_apart = site.place == "end" or parse.at(site.last + 1).dep in ("cc", "prep", "punct")
+    # A phrase or clause on a noun says which ones are meant, so only one on a verb may go.
+    return is_apart and site.label in ("prep", "advcl") and is_verb(head) and _is_adjunct(parse, site, head)
 
 
 def _is_optional_adverb(parse: Parse, site: Site, head: Token) -> bool:
@@ -164,17 +166,6 @@ def _is_adjunct(parse: Parse, site: Site, verb: Token) -> bool:
     if site.label == "advcl":
         return site.place == "end" and is_past(parse)
     return site.lead in word_list("adjunct_leads") or (has_object and site.lead in ("for", "with", "by"))
-
-
-def _only_describes(parse: Parse, site: Site, noun: Token) -> bool:
-    """After "a" or a name, a noun stands well alone; "the city [that ...]" does not."""
-    articles = {word.lower for word in parse.children(noun, "det")}
-    whole = noun.pos == "PROPN" or articles <= {"a", "an"} or bool(parse.children(noun, "amod", "compound"))
-    if site.label == "prep":
-        places = site.lead in word_list("adjunct_leads") or site.lead in ("from", "with", "by")
-        return whole and places
-    is_clause = site.label in ("relcl", "acl") and site.place == "end" and site.token.tag != "VB"
-    return is_clause and whole and "the" not in articles and noun.lemma not in word_list("light_nouns")
 
 
 def _singles_out(token: Token) -> bool:

@@ -1,6 +1,6 @@
 """Rules that a phrase list suggests: for words too rare for a corpus to teach, and for one sense of a word.
 
-Each entry counts as one rewrite that made the change, and the corpus, where it has the pattern, can outvote it.
+Each entry counts as one rewrite that made the change, and the corpus, where it has the pattern, settles its score.
 """
 
 import re

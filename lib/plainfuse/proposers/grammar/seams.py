@@ -93,7 +93,7 @@ def finite_verbs(parse: Parse, words: Words) -> list[Token]:
     return [token for token in unbracketed(parse, words) if token.tag in FINITE]
 
 
-def named_again(parse: Parse, subject: Token) -> tuple[Piece, ...]:
+def named_again(parse: Parse, subject: Token, between: Words = ()) -> tuple[Piece, ...]:
     """Words that pick out a subject in the next sentence: a pronoun, or "the" and its noun. None if neither is safe."""
     if subject.lower in ("we", "you", "they", "he", "she", "it", "this", "these"):
         return () if subject.lower == "it" and _may_be_a_dummy(parse, subject) else (subject.lower,)
@@ -102,7 +102,10 @@ def named_again(parse: Parse, subject: Token) -> tuple[Piece, ...]:
     if subject.pos not in ("NOUN", "PROPN") or plural is None or has_any(phrase, "quantifiers"):
         return ()
     if plural:
-        return ("they",)
+        has_a_rival = any(token.tag == "NNS" for token in between[-3:]) and subject.tag == "NNS"
+        if not has_a_rival or parse.children(subject, "conj"):
+            return ("they",)
+        return "these ", stretch(parse, subject.index, subject.index) if subject.index else subject.lower
     if not is_actor(parse, subject):
         return ("it",) if subject.pos == "NOUN" or len(phrase) > 1 else (stretch(parse, subject.index, subject.index),)
     noun = [token for token in phrase if token.index <= subject.index]

@@ -1,6 +1,6 @@
 """Plainer words that are inflected for their place and fit it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from plainfuse.proposers.grammar.patterns import ANY_WORD, NOTHING, Pattern
 from plainfuse.proposers.grammar.rules import Grammar, Rule
@@ -18,12 +18,17 @@ _ECHO = 5  # tokens within which a new word may not be said twice
 _PARALLEL = 25  # tokens within which a later "and to" may lean on an earlier "to"
 
 
-def substitutions(parse: Parse, grammar: Grammar) -> Iterator[Use]:
+def substitutions(parse: Parse, grammar: Grammar) -> list[Use]:
+    found = []
     for token in parse.tokens:
         for rule, pattern in grammar.substitutes_from(token):
             phrase = pattern.match(parse, token.index)
             if phrase and not _is_part_of_a_term(parse, phrase) and (use := _use(parse, phrase, rule, pattern)):
-                yield use
+                found.append((phrase, use))
+    # Two names would be read as two things, so a noun changes everywhere in the sentence or nowhere.
+    covered = {token for phrase, _ in found for token in phrase}
+    staying = {token.lemma for token in parse.tokens if token.pos == "NOUN" and token not in covered}
+    return [use for (word, *more), use in found if more or word.pos != "NOUN" or word.lemma not in staying]
 
 
 def _is_part_of_a_term(parse: Parse, phrase: Sequence[Token]) -> bool:
@@ -37,6 +42,7 @@ def _is_part_of_a_term(parse: Parse, phrase: Sequence[Token]) -> bool:
         opens_a_name = following.text[0].isupper() and last.pos in ("NOUN", "ADJ")
         is_named |= first.pos == "PROPN" or opens_a_name or not first.text[1:].islower()
     is_compound = last.dep == "compound" or any(word not in phrase for word in parse.children(last, "compound"))
+    is_compound |= last.dep == "amod" and parse.tokens[last.head].dep == "compound"
     return is_joined or is_named or is_compound
 
 
@@ -117,6 +123,8 @@ def _fits(parse: Parse, phrase: Sequence[Token], words: Sequence[str]) -> bool:
     before, after = parse.at(first.index - 1), parse.at(last.index + 1)
     if before.lower in ("a", "an") and not (is_content(words[0]) or words[0] == "very"):
         return False  # "an about 8-hour tour"
+    if words[-1] == after.lower or words[0] == before.lower:
+        return False
     if words[-1] in word_list("particles") and last.pos == "VERB" and after.tag == "PRP":
         return False  # "carry out it"
     if last.tag in ("IN", "TO") and last.lower != words[-1] and _is_said_again(parse, last):

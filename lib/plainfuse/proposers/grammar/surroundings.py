@@ -1,7 +1,7 @@
 """What a pattern can ask about the place of a word or phrase, which is how it tells one sense from another."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from plainfuse.text.clauses import is_negated
 from plainfuse.text.inflection import subject_of
@@ -82,6 +82,13 @@ def _dependents(parse: Parse, phrase: Phrase) -> Iterator[str]:
         yield "passive"
     if is_negated(parse, verb):
         yield "neg"
+    if any(map(partial(_denies, parse), parse.tokens[: phrase[0].index])):
+        yield "denial"
+
+
+def _denies(parse: Parse, token: Token) -> bool:
+    """As "no" does in "no person shall", and does not in "no later than"."""
+    return token.lower in word_list("negative") and parse.at(token.index + 2).lower != "than"
 
 
 def _words(tokens: Iterable[Token]) -> Iterator[str]:

@@ -11,9 +11,9 @@ from plainfuse.errors import InputError
 from plainfuse.models.resolver import parser_folder
 from plainfuse.proposers.grammar.alignment import aligned
 from plainfuse.proposers.grammar.induction import Observation, is_parallel, observe
-from plainfuse.proposers.grammar.phrase_list import listed_patterns, listed_rule
-from plainfuse.proposers.grammar.rules import Rule
-from plainfuse.proposers.grammar.selection import context_model, is_sound
+from plainfuse.proposers.grammar.phrase_list import suggested_rules, with_evidence
+from plainfuse.proposers.grammar.rules import Grammar, Rule
+from plainfuse.proposers.grammar.selection import context_model, selected
 from plainfuse.settings import Settings
 from plainfuse.spark.training.pairs import LONGEST_SENTENCE
 from plainfuse.text.ngram_model import load_ngrams
@@ -25,13 +25,16 @@ MOST_ROWS = 300_000  # of rules, and of deletion sites: all that the driver hold
 
 def train_grammar(pairs: DataFrame, settings: Settings, min_sources: int, phrases: Mapping[str, str]) -> list[Rule]:
     """Rules that were seen in at least `min_sources` different sentences, or that a phrase list suggests."""
+    suggested = suggested_rules(phrases)
+    Grammar(suggested)  # a bad pattern is refused here, and not in a task
 
     def counted(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+        suggestions = Grammar(suggested)
         for batch in batches:
             uses: Counter[Observation] = Counter()
             sources: Counter[Observation] = Counter()
             for source, targets in batch.itertuples(index=False):
-                for seen in _observed(source, targets, settings):
+                for seen in _observed(source, targets, suggestions, settings):
                     uses.update(seen)
                     sources.update(seen.keys())
             if uses:
@@ -51,7 +54,7 @@ def train_grammar(pairs: DataFrame, settings: Settings, min_sources: int, phrase
     )
     # One sentence is enough for a substitution that several writers made there: `is_sound` asks the thesaurus.
     enough = f"sources >= {min_sources} or (kind = 'substitute' and count >= {min_sources})"
-    taken = counts.where(f"kind != 'context' and rewrite is not null and ({enough})")
+    taken = counts.where(f"kind not in ('context', 'suggested') and rewrite is not null and ({enough})")
     rules = [
         Rule(
             row["kind"],
@@ -72,28 +75,29 @@ def train_grammar(pairs: DataFrame, settings: Settings, min_sources: int, phrase
         .limit(MOST_ROWS)
         .collect()
     )
-    listed = _listed(counts, phrases)
+    weighed = _weighed(counts, suggested)
     counts.unpersist()
-    if not (sound := list(filter(is_sound, rules))):
+    if not (sound := selected(rules, weighed)):
         raise InputError(f"no rule was seen in {min_sources} sentences; give more pairs, or lower --min-sources")
-    known = {rule.pattern for rule in sound}
-    sound += [rule for rule in listed if rule.pattern not in known and is_sound(rule, is_listed=True)]
     return [*sound, *context_model(*([row[name] for row in sites] for name in ("pattern", "taken", "chances")))]
 
 
-def _listed(counts: DataFrame, phrases: Mapping[str, str]) -> list[Rule]:
-    wanted = sorted(set(listed_patterns(phrases)))
-    rows = counts.where((F.col("kind") == "substitute") & F.col("pattern").isin([p for p, _ in wanted])).collect()
+def _weighed(counts: DataFrame, suggested: Sequence[Rule]) -> list[Rule]:
+    """The suggested rules, each with what the corpus did where it had the chance."""
+    is_suggested = F.col("pattern").isin([rule.pattern for rule in suggested])
+    rows = counts.where(F.col("kind").isin("suggested", "split") & is_suggested).collect()
     chances = {row["pattern"]: row["chances"] for row in rows}
     seen = {(row["pattern"], row["rewrite"]): (row["count"], row["sources"]) for row in rows}
     return [
-        listed_rule(*key, count, chances.get(key[0], 0), sources)
-        for key in wanted
-        for count, sources in [seen.get(key, (0, 0))]
+        with_evidence(rule, count, chances.get(rule.pattern, 0), sources)
+        for rule in suggested
+        for count, sources in [seen.get((rule.pattern, rule.rewrite), (0, 0))]
     ]
 
 
-def _observed(text: str, targets: Sequence[str], settings: Settings) -> Iterator[Counter[Observation]]:
+def _observed(
+    text: str, targets: Sequence[str], suggested: Grammar, settings: Settings
+) -> Iterator[Counter[Observation]]:
     """For each sentence of the text, what all its retellings did."""
     sources = sentences(text)
     retellings: dict[int, list[str]] = {}
@@ -104,4 +108,5 @@ def _observed(text: str, targets: Sequence[str], settings: Settings) -> Iterator
         retold = [each for each in retold if each != sources[number] and len(each) <= 2 * LONGEST_SENTENCE]
         if retold and len(sources[number]) <= LONGEST_SENTENCE:
             source, *parsed = parse([sources[number], *retold])
-            yield Counter(seen for target in parsed if is_parallel(source, target) for seen in observe(source, target))
+            parallel = [target for target in parsed if is_parallel(source, target)]
+            yield Counter(seen for target in parallel for seen in observe(source, target, suggested))

@@ -1,0 +1,157 @@
+"""A publisher's glossary, applied so that the grammar holds. Where that is in doubt, the term is left as it is."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from plainfuse.proposers.address import PRONOUNS, agreement, as_pronouns
+from plainfuse.settings import Glossary
+from plainfuse.text.glossary import discouraged, first_uses
+from plainfuse.text.inflection import inflected, parts_of_speech
+from plainfuse.text.lexicon import is_content, word_list
+from plainfuse.text.literals import literal_spans
+from plainfuse.text.spelling import article_before
+from plainfuse.text.surface import Edit, capitalised
+from plainfuse.text.tokens import Parse, Token
+
+_VERB_TAGS = ("VBZ", "VBD", "VBN", "VBG")
+_EXPLAINED_AFTER = re.compile(
+    r"""["'”’]?(?:\s*[(:]|\s[–—-]\s|—|,?\s(?:which\s|that\s)?(?:means?|(?:is|are)\s(?:an?|the|when))\s"""
+    r"|,\s(?:or|also\s(?:called|known)|that\sis|i\.e)\b)"
+)
+_EXPLAINED_BEFORE = re.compile(r"""(?:\(|\b(?:called|known as)\s(?:an?\s|the\s)?)["'“‘]?$""")
+
+
+class _Form(NamedTuple):
+    preferred: str  # as the glossary has it
+    is_listed: bool  # False for a plural or a verb form of a listed term
+
+
+def in_house_style(parse: Parse, glossary: Glossary) -> list[Edit]:
+    """The edits that put the preferred terms in, and mend the words that depend on them. No two overlap."""
+    forms = _forms(tuple(glossary.replace.items()))
+    fixed = {offset for start, end, _ in literal_spans(parse.text) for offset in range(start, end)}
+    starts, ends = ({getattr(token, edge): token.index for token in parse.tokens} for edge in ("start", "end"))
+    edits: list[Edit] = []
+    mentions: dict[str, list[Sequence[Token]]] = {}
+    wanted = {term: form.preferred for term, form in forms.items()}
+    for start, end, _ in discouraged(parse.text, wanted, glossary.protect):
+        if start in starts and end in ends and fixed.isdisjoint(range(start, end)):
+            words = parse.tokens[starts[start] : ends[end] + 1]
+            form = forms[" ".join(parse.text[start:end].lower().split())]
+            if form.preferred.lower() in PRONOUNS:
+                mentions.setdefault(form.preferred.lower(), []).append(words)
+            else:
+                edits += _replaced(parse, words, form)
+    for pronoun, phrases in mentions.items():
+        others = [token for other, found in mentions.items() if other != pronoun for words in found for token in words]
+        edits += as_pronouns(parse, phrases, pronoun, others)
+    return _apart([_in_its_case(parse, edit) for edit in edits if fixed.isdisjoint(range(edit.start, edit.end))])
+
+
+@lru_cache(maxsize=8)
+def _forms(pairs: tuple[tuple[str, str], ...]) -> dict[str, _Form]:
+    forms = {}
+    for term, preferred in pairs:
+        words = term.split()
+        if plural := inflected(words[-1], "NNS") if "NOUN" in parts_of_speech(words[-1]) else None:
+            forms[" ".join([*words[:-1], plural])] = _Form(preferred, False)
+        for tag in _VERB_TAGS if "VERB" in parts_of_speech(words[0]) else ():
+            if verb := inflected(words[0], tag):
+                forms[" ".join([verb, *words[1:]])] = _Form(preferred, False)
+    return forms | {term: _Form(preferred, True) for term, preferred in pairs}
+
+
+def _replaced(parse: Parse, words: Sequence[Token], form: _Form) -> list[Edit]:
+    first, last, before = words[0], words[-1], parse.at(words[0].index - 1)
+    new = _worded(words, form)
+    if not new or (before.tag in ("DT", "PRP$") and new[0].lower() in ("a", "an", "the", "your", "our")):
+        return []
+    end = last.end
+    if last.tag == "NNS" and parse.at(last.index + 1).text in ("'", "’") and not new[-1].endswith("s"):
+        new, end = [*new[:-1], f"{new[-1]}{parse.at(last.index + 1).text}s"], end + 1  # "infants'" is "children's"
+    edits = [Edit(first.start, end, " ".join(new), "glossary")]
+    plural = _is_plural(new[-1])
+    if last.tag in ("NN", "NNS") and last.dep != "compound" and plural not in (None, last.tag == "NNS"):
+        verbs = agreement(parse, last, plural=bool(plural))
+        counted = any(word.lower != "the" for word in parse.children(last, "det", "nummod") if word not in words)
+        if verbs is None or counted:
+            return []
+        edits += verbs
+    if before.lower in ("a", "an") and before.tag == "DT":
+        if (article := article_before(new[0].split("-")[0]) or _article_of_initials(new[0])) is None:
+            return []
+        edits += [Edit(before.start, before.end, article, "glossary")] if article != before.lower else []
+    return edits
+
+
+def _worded(words: Sequence[Token], form: _Form) -> list[str] | None:
+    """The preferred term in the form that the text has. None if it has no such form, or is another part of speech."""
+    new, first, last = form.preferred.split(), words[0], words[-1]
+    is_a_verb = first.pos == "VERB"
+    head = new[0] if is_a_verb else new[-1]
+    has_two_uses = len(words) == 1 and {"NOUN", "VERB"} <= parts_of_speech(first.lemma)
+    can_be = parts_of_speech(new[0].lower()) | parts_of_speech(head.lower()) if len(new) > 1 else parts_of_speech(head)
+    if has_two_uses and first.pos in ("NOUN", "VERB") and can_be and first.pos not in can_be:
+        return None
+    if form.is_listed:
+        return new
+    if is_a_verb:
+        verb = inflected(head, first.tag) if first.tag in _VERB_TAGS and "VERB" in parts_of_speech(head) else None
+        return [verb, *new[1:]] if verb else None
+    if last.tag not in ("NNS", "NNPS"):
+        return None
+    at = next((at - 1 for at, word in enumerate(new) if at and word in ("of", "for", "with", "in")), len(new) - 1)
+    plural = new[at] if _is_plural(new[at]) else "people" if new[at] == "person" else inflected(new[at], "NNS")
+    return [*new[:at], plural, *new[at + 1 :]] if plural else None
+
+
+def _is_plural(noun: str) -> bool | None:
+    """None for a word that is no noun, or is both, as "staff" is."""
+    from lemminflect import getAllLemmas
+
+    lemmas = getAllLemmas(noun.lower(), upos="NOUN").get("NOUN", ())
+    if noun == "people":
+        return True
+    return None if not lemmas or noun.lower() in word_list("collectives") else noun.lower() not in lemmas
+
+
+def _article_of_initials(word: str) -> str | None:
+    """Up to three capitals are read letter by letter: "an NHS card"."""
+    return ("an" if word[0] in "AEFHILMNORSX" else "a") if word.isalpha() and word.isupper() and len(word) < 4 else None
+
+
+def _in_its_case(parse: Parse, edit: Edit) -> Edit:
+    """Capitals follow the text: at a sentence's start, and in a heading that is set in them."""
+    old, words = parse.text[edit.start : edit.end], re.findall(r"[^\W\d]{4,}", parse.text)
+    is_first = any(token.start == edit.start and parse.opens_sentence(token) for token in parse.tokens)
+    if parse.text.isupper() and len(parse.tokens) > 1:
+        text = edit.text.upper()
+    elif len(words) > 1 and all(word[0].isupper() for word in words) and not old.islower():
+        text = " ".join(capitalised(word) if is_content(word) or not at else word for at, word in enumerate(edit.text.split()))
+    else:
+        text = edit.text[:1].upper() + edit.text[1:] if is_first and old[:1].isupper() else edit.text
+    return Edit(edit.start, edit.end, text, edit.parent)
+
+
+def _apart(edits: list[Edit]) -> list[Edit]:
+    """Two terms may both ask for the same change to a verb."""
+    kept: list[Edit] = []
+    for edit in sorted(edits):
+        if not kept or kept[-1].end <= edit.start:
+            kept.append(edit)
+    return kept
+
+
+def glosses(text: str, terms: Mapping[str, str]) -> list[Edit]:
+    """A gloss in brackets after each term's first use, unless the text explains the term there or has the gloss."""
+    return list(_glosses(text, {" ".join(term.lower().split()): gloss.strip() for term, gloss in terms.items()}))
+
+
+def _glosses(text: str, terms: Mapping[str, str]) -> Iterator[Edit]:
+    said = text.lower()
+    for start, end, term in first_uses(text, tuple(terms)):
+        is_explained = _EXPLAINED_AFTER.match(text, end) or _EXPLAINED_BEFORE.search(text, max(0, start - 20), start)
+        if terms[term] and not is_explained and terms[term].lower() not in said:
+            yield Edit(end, end, f" ({terms[term]})", "glossary")
