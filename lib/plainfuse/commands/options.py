@@ -2,16 +2,17 @@
 
 import argparse
 import os
-import tomllib
 from pathlib import Path
 from typing import Any
 
+import tomli
+
 from plainfuse.errors import InputError
-from plainfuse.files.glossary import read_glossary
+from plainfuse.files.glossary import read_glossary, read_glosses
 from plainfuse.files.input_spec import FORMATS, InputSpec
 from plainfuse.settings import Settings, declared, with_changes
 
-_SHORTCUTS = ("simplicity", "profile", "candidates")
+_SHORTCUTS = ("simplicity", "profile", "candidates", "max_risk")
 
 
 def add_input(parser: argparse.ArgumentParser, what: str, required: bool = True) -> None:
@@ -42,15 +43,31 @@ def add_settings(parser: argparse.ArgumentParser, *shortcuts: str) -> None:
             many = isinstance(field.default, tuple)
             default = ",".join(map(str, field.default)) if many else field.default
             parser.add_argument(
-                f"--{key}", action="append" if many else "store", help=f"{field.description} (default: {default})"
+                f"--{key.replace('_', '-')}",
+                action="append" if many else "store",
+                help=f"{field.description} (default: {default})",
             )
     if "candidates" in shortcuts:
         parser.add_argument("--ranker", metavar="FILE", help="a ranker from `train-ranker`; short for models.ranker")
-        parser.add_argument(
-            "--glossary", metavar="FILE", help="a table of `term` and `replacement`; a term with none is protected"
-        )
+        add_glossary(parser)
     parser.add_argument("--config", metavar="FILE", help="settings in TOML; docs/settings.md lists them")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change one setting")
+
+
+def add_glossary(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--glossary",
+        metavar="FILE",
+        help="a table of `term`, `replacement` and `gloss`; a term with no replacement stays",
+    )
+
+
+def add_fail_over(parser: argparse.ArgumentParser, what: str) -> None:
+    parser.add_argument("--fail-over", type=_count, metavar="N", help=f"exit 1 if more than N {what}")
+
+
+def _count(text: str) -> int:
+    return 0 if text == "0" else positive(text)
 
 
 def settings_from(args: argparse.Namespace) -> Settings:
@@ -66,6 +83,7 @@ def settings_from(args: argparse.Namespace) -> Settings:
         protect, replace = read_glossary(path, getattr(args, "encoding", "utf-8"))
         had = settings.glossary
         changes = {"glossary.protect": (*had.protect, *protect), "glossary.replace": had.replace | replace}
+        changes["glossary.explain"] = had.explain | read_glosses(path, getattr(args, "encoding", "utf-8"))
         settings = with_changes(settings, changes)
     return settings
 
@@ -103,7 +121,7 @@ def positive(text: str) -> int:
 
 def _config(path: str | None) -> dict[str, Any]:
     try:
-        return tomllib.loads(Path(path).read_text(encoding="utf-8-sig")) if path else {}
+        return tomli.loads(Path(path).read_text(encoding="utf-8-sig")) if path else {}
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read --config {path} as TOML in UTF-8: {error}") from None
 
