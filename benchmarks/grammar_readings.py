@@ -49,7 +49,9 @@ def uses_by_rule(rules: Iterable[Rule], parses: Mapping[str, Parse]) -> dict[Rul
     found: defaultdict[Rule, dict[Change, Use]] = defaultdict(dict)
     for id in sorted(parses, key=text_id):
         for use in licensed_uses(parses[id], grammar, settings):
-            said = ("…" if isinstance(piece, Stretch) else piece if isinstance(piece, str) else "" for piece in use.pieces)
+            said = (
+                "…" if isinstance(piece, Stretch) else piece if isinstance(piece, str) else "" for piece in use.pieces
+            )
             found[as_kept[use.rule]][Change(id, use.start, use.end, "".join(said))] = use
     return found
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.corpora import GRAMMAR, lines, overlaps_evaluation
+from benchmarks.corpora import overlaps_evaluation
 from benchmarks.grammar_readings import FOLDER, borne_out, sentences_to_read, uses_by_rule, verdicts
 from benchmarks.rebuild_ngrams import SHIPPED
 from benchmarks.taught import rewrites
@@ -24,12 +24,6 @@ def articles(data: Path) -> Iterator[Pair]:
     for source, simple in zip(table["complex"], table["simple"], strict=True):
         if not overlaps_evaluation(data, source):
             yield source.replace(" <s> ", " "), simple.replace(" <s> ", " ")
-
-
-def crowd_pairs(data: Path, pattern: str) -> Iterator[Pair]:
-    sources = lines(data / "asset/asset.valid.orig")[GRAMMAR]
-    for file in sorted(data.glob(pattern)):
-        yield from zip(sources, lines(file)[GRAMMAR], strict=True)
 
 
 def train(job: str, found: Iterable[Pair], output: str | Path, *options: str) -> None:

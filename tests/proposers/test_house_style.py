@@ -88,7 +88,21 @@ def test_a_term_stays_where_the_grammar_or_the_meaning_is_in_doubt(source):
     assert styled(source) == source
 
 
-WORDS = ["the claimant", "the council", "'s", "is", "has", "their", "it", "he or she", "of", "a", "vehicles", "and", "."]
+WORDS = [
+    "the claimant",
+    "the council",
+    "'s",
+    "is",
+    "has",
+    "their",
+    "it",
+    "he or she",
+    "of",
+    "a",
+    "vehicles",
+    "and",
+    ".",
+]
 
 
 @given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=9).map(" ".join))
@@ -104,7 +118,10 @@ TERMS = {"Biopsy": "a tissue test", "liver biopsy": "a test of the liver", "lien
     ("text", "expected"),
     [
         ("A biopsy is quick. The biopsy may hurt.", "A biopsy (a tissue test) is quick. The biopsy may hurt."),
-        ("Liens last, as does a liver biopsy.", "Liens (a legal claim) last, as does a liver biopsy (a test of the liver)."),
+        (
+            "Liens last, as does a liver biopsy.",
+            "Liens (a legal claim) last, as does a liver biopsy (a test of the liver).",
+        ),
         ("See example.org/lien about a “lien” now.", "See example.org/lien about a “lien” (a legal claim) now."),
         ("A lien (a hold on your home) lasts. A lien can end.", None),
         ("A lien is a hold on your home.", None),

@@ -22,7 +22,9 @@ _POINTERS = {
 _BE = {("is", True): "are", ("was", True): "were", ("are", False): "is", ("were", False): "was"}
 
 
-def as_pronouns(parse: Parse, mentions: Sequence[Sequence[Token]], pronoun: str, others: Collection[Token]) -> list[Edit]:
+def as_pronouns(
+    parse: Parse, mentions: Sequence[Sequence[Token]], pronoun: str, others: Collection[Token]
+) -> list[Edit]:
     """Every mention changes or none does, as "you" beside "the claimant" would be two people.
 
     `others` are the words of terms that become the other pronoun.
@@ -112,7 +114,9 @@ def _points_back(parse: Parse, pronoun: Token, heads: Sequence[Token], others: C
     if latest is None or (pronoun.lower == "it" and pronoun.dep in SUBJECTS and verb.lemma == "be"):
         return False
     subject = subject_of(parse, verb)
-    is_bound = subject is not None and subject != pronoun and (subject in heads or subject.lower in ("they", "he", "she"))
+    is_bound = (
+        subject is not None and subject != pronoun and (subject in heads or subject.lower in ("they", "he", "she"))
+    )
     if pronoun.lower.endswith(("self", "selves")):
         return is_bound
     if is_bound and pronoun.dep in ("dobj", "dative") and pronoun.lower != "his":

@@ -129,7 +129,9 @@ def _in_its_case(parse: Parse, edit: Edit) -> Edit:
     if parse.text.isupper() and len(parse.tokens) > 1:
         text = edit.text.upper()
     elif len(words) > 1 and all(word[0].isupper() for word in words) and not old.islower():
-        text = " ".join(capitalised(word) if is_content(word) or not at else word for at, word in enumerate(edit.text.split()))
+        text = " ".join(
+            capitalised(word) if is_content(word) or not at else word for at, word in enumerate(edit.text.split())
+        )
     else:
         text = edit.text[:1].upper() + edit.text[1:] if is_first and old[:1].isupper() else edit.text
     return Edit(edit.start, edit.end, text, edit.parent)

@@ -35,7 +35,9 @@ def first_uses(text: str, terms: Sequence[str]) -> Iterator[tuple[int, int, str]
     seen = set()
     for match in _any_of(tuple(forms)).finditer(text):
         term = forms.get(" ".join(match.group().lower().split()))
-        is_quoted_alone = text[match.start() - 1 : match.start()] in ("“", '"', "‘") and text[match.end() :][:1] in "”\"’"
+        is_quoted_alone = (
+            text[match.start() - 1 : match.start()] in ("“", '"', "‘") and text[match.end() :][:1] in '”"’'
+        )
         is_free = fixed.isdisjoint(range(*match.span())) and not text.startswith(("'s", "’s"), match.end())
         if term and term not in seen and (is_free or is_quoted_alone):
             seen.add(term)

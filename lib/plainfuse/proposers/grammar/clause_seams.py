@@ -82,7 +82,9 @@ def _parts_cleanly(parse: Parse, left: Words, link: Words, right: Words, first: 
         shares_an_end = not is_marked and has_any(right, "subordinators")
         may_be_a_noun = not is_marked and _may_join_two_nouns(parse, left, right, second)
         is_one_of_three = any(token.lower in ("but", "so") for token in later)
-        return not (is_governed or shares_an_end or is_one_of_three or may_be_a_noun or (has_a_later_clause and not is_marked))
+        return not (
+            is_governed or shares_an_end or is_one_of_three or may_be_a_noun or (has_a_later_clause and not is_marked)
+        )
     if "so" in said and not parse.children(first, *SUBJECTS):
         return False  # after a command it gives the purpose
     if "_".join(token.lower for token in link if token.text != ",") in word_list("free_links"):
@@ -154,7 +156,13 @@ def predicate_seams(parse: Parse, words: Words) -> Iterator[Seam]:
     subject = subject_of(parse, root)
     for left, link, right in _links(parse, words):
         verb, again = top_of(right), named_again(parse, subject, left) if subject else ()
-        if not verb or not again or [verb] != parse.children(root, "conj") or not is_verb(verb) or parse.children(verb, *SUBJECTS):
+        if (
+            not verb
+            or not again
+            or [verb] != parse.children(root, "conj")
+            or not is_verb(verb)
+            or parse.children(verb, *SUBJECTS)
+        ):
             continue
         offers_a_choice = any(word.lower == "or" for word in parse.children(verb, "cc"))
         if link[-1].lower not in ("and", "but") or offers_a_choice or main_verb(parse, left) != root:

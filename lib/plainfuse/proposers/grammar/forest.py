@@ -44,7 +44,8 @@ class Node:
 
 
 def licensed_uses(parse: Parse, grammar: Grammar, settings: Settings, kept: Sequence[str] = ()) -> list[Use]:
-    licence = Licence(parse, (*kept, *settings.glossary.protect, *settings.glossary.replace.values()))
+    glossary = settings.glossary
+    licence = Licence(parse, kept, (*glossary.protect, *glossary.replace, *glossary.replace.values()))
     uses = [
         use
         for use in substitutions(parse, grammar)

@@ -14,14 +14,16 @@ _LONGEST_TERM = 40  # characters of a quotation that may be a defined term
 
 
 class Licence:
-    def __init__(self, parse: Parse, kept: Sequence[str] = ()) -> None:
+    def __init__(self, parse: Parse, kept: Sequence[str], glossary: Sequence[str]) -> None:
         text, literals = parse.text, literal_spans(parse.text)
         quoted = (text[start:end].strip("\"'“”‘’,.") for start, end, kind in literals if kind == "quotation")
-        terms = {*kept, *(term for term in quoted if len(term) <= _LONGEST_TERM)}
+        terms = {*kept, *glossary, *(term for term in quoted if len(term) <= _LONGEST_TERM)}
         if defined := _DEFINED.match(text):
             terms.add(defined[1])
         spans = [(start, end) for start, end, _ in literals]
         spans += [found.span() for term in terms if term.strip() for found in term_pattern(term).finditer(text)]
+        # A kept phrase may be part of a word, as emphasis can be.
+        spans += [found.span() for phrase in kept for found in re.finditer(re.escape(phrase), text)]
         spans += _spelt_out(parse)
         self._fixed = {offset for start, end in spans for offset in range(start, end)}
         self._uncut = {offset for start, end in spans for offset in range(start + 1, end)}

@@ -42,4 +42,6 @@ def _entries(old: str, new: str) -> Iterator[tuple[str, str, str]]:
 def with_evidence(rule: Rule, count: int, chances: int, sources: int) -> Rule:
     """A suggested rule, with the corpus's own counts for it."""
     count, chances = rule.count + count, rule.chances + chances
-    return Rule(rule.kind, rule.pattern, rule.rewrite, count, chances, rule.sources + sources, round(count / chances, 4))
+    return Rule(
+        rule.kind, rule.pattern, rule.rewrite, count, chances, rule.sources + sources, round(count / chances, 4)
+    )

@@ -62,12 +62,16 @@ def relative_seams(parse: Parse, words: Words) -> Iterator[Seam]:
         if which.lower != "which" or finite.tag not in FINITE or not _runs_to_the_end(parse, right):
             continue
         # After "avoid X, which harms", "this" would be the avoiding.
-        if has_any(left, "averting") or any(token.lower == "which" for token in left) or finite.lower in ("shall", "must"):
+        if (
+            has_any(left, "averting")
+            or any(token.lower == "which" for token in left)
+            or finite.lower in ("shall", "must")
+        ):
             continue
         noun = left[-1]
         verb = parse.tokens[finite.head] if finite.dep in ("aux", "auxpass") else finite
         is_named = noun.pos == "PROPN" or is_actor(parse, noun) or is_actor(parse, parse.tokens[verb.head])
-        if is_named or subject_of(parse, verb) != which or top_of([which, *right]) != verb:
+        if (is_named and verb.lemma != "mean") or subject_of(parse, verb) != which or top_of([which, *right]) != verb:
             continue
         shows_number = finite.tag in ("VBZ", "VBP") or finite.lemma == "be"
         if shows_number or noun.tag == "NN":
@@ -161,11 +165,11 @@ def aside_seams(parse: Parse, words: Words) -> Iterator[Seam]:
         name = (stretch(parse, subject.index, subject.index),) if subject.index else (subject.lower,)
         yield Seam("aside", spoken(lead), subject.end, words[-1].end, body, before, name, after, is_short=short)
     elif noun[-1] == subject and not is_indefinite(parse, subject) and (again := named_again(parse, subject)):
-        before = _said_of(parse, subject, aside[1:])
+        said = _said_of(parse, subject, aside[1:])
         lead_word = aside[1].lower if aside[1].tag in ("WDT", "WP") else ""
-        if before:
+        if said:
             place = f", {lead_word}".strip(), subject.end, predicate[0].start, predicate[0]
-            yield Seam("described", *place, before, again, is_short=short)
+            yield Seam("described", *place, said, again, is_short=short)
 
 
 def _said_of(parse: Parse, subject: Token, aside: Words) -> tuple[Piece, ...]:

@@ -36,7 +36,8 @@ OTHERS = (
 def grammar_proposals(briefs: Sequence[Brief], settings: Settings) -> list[Iterator[Proposal]]:
     """It works on the source with the glossary's terms, where that is a parent, and on one sentence alone."""
     parses = [brief.parents.get("glossary", brief.parents["source"]) for brief in briefs]
-    return [proposals(parse, settings) for parse in parses]
+    kept = [(*brief.context.kept, *brief.context.terms) for brief in briefs]
+    return [proposals(parse, settings, phrases) for parse, phrases in zip(parses, kept, strict=True)]
 
 
 def proposals(parse: Parse, settings: Settings, kept: Sequence[str] = ()) -> Iterator[Proposal]:

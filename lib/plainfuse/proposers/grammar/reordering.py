@@ -74,7 +74,9 @@ def _whole(parse: Parse, noun: Token) -> Words:
 def _agent(parse: Parse, by: Token, noun: Token) -> Words:
     """Up to any preposition but "of": the parser hangs phrases on the agent that belong to the verb."""
     words = list(takewhile(lambda token: token.dep != "prep" or token.lower == "of", _whole(parse, noun)))
-    is_a_noun_phrase = noun in words and all(token.pos not in ("VERB", "ADV") for token in words[:-1] if token.dep != "amod")
+    is_a_noun_phrase = noun in words and all(
+        token.pos not in ("VERB", "ADV") for token in words[:-1] if token.dep != "amod"
+    )
     return words if is_a_noun_phrase and words[0].index == by.index + 1 and words[-1].pos != "VERB" else ()
 
 
@@ -108,7 +110,9 @@ def _ends_the_agent(parse: Parse, patient: Words, agent: Words, noun: Token) -> 
     if following.lower in word_list("adverbial_leads"):
         return has_one_noun or following.pos == "SCONJ"
     needs_no_more = is_actor(parse, noun) and (noun.pos in ("PROPN", "PRON") or agent[0].lower in ("the", "your"))
-    return following.text in (".", ";") or (following.lower in word_list("setting_leads") and has_one_noun and needs_no_more)
+    return following.text in (".", ";") or (
+        following.lower in word_list("setting_leads") and has_one_noun and needs_no_more
+    )
 
 
 def _active_verb(parse: Parse, helpers: Words, verb: Token, agent: Token) -> tuple[Piece, ...]:
@@ -118,7 +122,9 @@ def _active_verb(parse: Parse, helpers: Words, verb: Token, agent: Token) -> tup
         if all(word in ("not", "also") for word in said[1:-1]):
             return " ", stretch(parse, helpers[0].index, helpers[-2].index), f" {verb.lemma} "
         return ()
-    adverbs = [token.lower for token in helpers[1:] if token.tag == "RB" and token.dep != "neg" and token.lower != "only"]
+    adverbs = [
+        token.lower for token in helpers[1:] if token.tag == "RB" and token.dep != "neg" and token.lower != "only"
+    ]
     tense = [word for word in said if word not in adverbs]
     if tense in (["was"], ["were"]):
         words = [*adverbs, inflected(verb.lemma, "VBD")]

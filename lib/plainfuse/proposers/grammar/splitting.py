@@ -6,8 +6,8 @@ from plainfuse.proposers.grammar.clause_seams import clause_seams, front_seams, 
 from plainfuse.proposers.grammar.phrase_seams import (
     aside_seams,
     definition_seams,
-    limit_seams,
     example_seams,
+    limit_seams,
     list_seams,
     relative_seams,
     result_seams,
@@ -21,7 +21,16 @@ SUBJECT = "SUBJECT"
 FIRST_PART = "…"  # in "suppose … then", the clause that the source opens with
 _LONGEST = 130  # tokens; the tree of a longer sentence is never right
 _COMMAS = (',"', ",”")  # at the end of a quotation, where no stop can follow
-_FINDERS = (clause_seams, front_seams, predicate_seams, relative_seams, result_seams, example_seams, limit_seams, definition_seams)
+_FINDERS = (
+    clause_seams,
+    front_seams,
+    predicate_seams,
+    relative_seams,
+    result_seams,
+    example_seams,
+    limit_seams,
+    definition_seams,
+)
 
 
 def seams(parse: Parse) -> list[Seam]:

@@ -94,7 +94,9 @@ def _has_a_twin(parse: Parse, word: Token) -> bool:
 def _present_tag(parse: Parse, helper: Token) -> str:
     """The tag of a present tense that agrees with the subject of this auxiliary; nothing if that is in doubt."""
     verb = parse.tokens[helper.head] if helper.dep in ("aux", "auxpass") else helper
-    leaning = [other for other in parse.children(verb, "conj") if not parse.children(other, *SUBJECTS, "aux", "auxpass")]
+    leaning = [
+        other for other in parse.children(verb, "conj") if not parse.children(other, *SUBJECTS, "aux", "auxpass")
+    ]
     if leaning:
         return ""
     if helper.lower in ("is", "are"):
