@@ -217,7 +217,9 @@ class Models(_Group):
     ngrams: str = Field(
         default="ngrams", description="Trigram and IDF model: the shipped one, or a file from `train-ngrams`."
     )
-    grammar: str = Field(default="grammar", description="The shipped rules, or a file from `train-grammar`.")
+    grammar: str = Field(
+        default="grammar-plain", description="`grammar-plain`, the older `grammar`, or a file from `train-grammar`."
+    )
     salience: str = Field(default="salience", description="The shipped model, or a file from `train-salience`.")
     character_lm: str = Field(default="character-lm", description="The shipped model, or a file from `train-lm`.")
     siamese: str = Field(default="siamese", description="The shipped model, or a file from `train-siamese`.")

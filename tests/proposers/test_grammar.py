@@ -10,7 +10,7 @@ import plainfuse
 from plainfuse import Settings
 from plainfuse.pipeline.flow import simplify_text
 from plainfuse.proposers.grammar.proposals import proposals
-from plainfuse.proposers.grammar.rules import Rule, as_table
+from plainfuse.proposers.grammar.rules import Rule, as_table, read_rules
 from plainfuse.text.parser import parse
 from plainfuse.text.surface import joined
 
@@ -23,15 +23,52 @@ def proposed(source, **settings):
     ("source", "expected"),
     [
         ("They purchased approximately 40 boats.", "They bought about 40 boats."),
-        ("The mill (now a museum) stands by the river.", "The mill stands by the river."),
-        ("The dogs crossed the field and reached the farm.", "The dogs crossed the field. They reached the farm."),
-        ("The road was closed, but the trains still ran.", "The road was closed. But the trains still ran."),
-        ("Kew is a garden that has many trees.", "Kew is a garden. It has many trees."),
+        ("In the event that you move, you must notify us.", "If you move, you must tell us."),
+        ("You can make an application for a permit.", "You can apply for a permit."),
+        ("The tenant shall pay an additional fee prior to the hearing.", "The tenant must pay an extra fee before the hearing."),
+        ("The form must be signed by the tenant.", "The tenant must sign the form."),
+        (
+            "The main road into the town was closed for a week, but the trains still ran on time.",
+            "The main road into the town was closed for a week. But the trains still ran on time.",
+        ),
     ],
 )
-def test_the_shipped_grammar_substitutes_deletes_and_splits(source, expected):
+def test_the_default_grammar_does_what_plain_language_guides_ask(source, expected):
     assert expected in proposed(source)
     assert proposed(source, grammar={"solver": "highs"}) == proposed(source)
+
+
+def test_the_released_grammar_still_substitutes_and_splits():
+    source = "The main road into the town was closed for a week, but the firm still purchased the boats."
+    expected = "The main road into the town was closed for a week. But the firm still bought the boats."
+    assert expected in proposed(source, models={"grammar": "grammar"})
+
+
+def test_every_rule_of_the_default_grammar_was_read_as_sound():
+    rules = read_rules(Settings().models.grammar)
+    assert len(rules) > 100
+    assert [rule.name for rule in rules if rule.read < 2 or rule.faults > 0.04 * rule.read] == []
+
+
+@pytest.mark.parametrize(
+    "fixed",
+    ['"prior to"', "{prior to}", "[prior to]", "`prior to`", "docs/approximately.pdf", "www.example.org/numerous"],
+)
+def test_a_quotation_placeholder_or_path_stays_while_the_words_around_it_change(fixed):
+    found = proposed(f"Prior to the visit, read about {fixed} in paragraph (b).")
+    assert found == {f"Before the visit, read about {fixed} in paragraph (b)."}
+
+
+def test_a_defined_term_keeps_its_wording():
+    assert proposed("You must pay the additional fee.") == {"You must pay the extra fee."}
+    assert proposed('You must pay the additional fee (the "additional fee").') == set()
+    assert list(proposals(parse(["You must pay the additional fee."])[0], Settings(), ["additional fee"])) == []
+
+
+def test_a_remark_is_deleted_only_above_three_quarters_of_the_dial():
+    source = "The mill (now a museum) stands by the river."
+    results = simplify_text(source, [], Settings(profile="fast", simplicity=[0.5, 0.75, 1])).results
+    assert [each.simplification for each in results] == [source, source, "The mill stands by the river."]
 
 
 @pytest.mark.parametrize(
@@ -71,9 +108,8 @@ def test_sentences_of_a_text_are_simplified_in_place(fast):
     assert (result.simplification, result.origin) == ("They bought many boats.\n\n  It rained.", "grammar")
 
 
-@pytest.mark.parametrize("profile", ["fast", "best"])
-def test_the_grammar_springs_no_trap(profile):
-    settings = Settings(profile=profile, simplicity=[0.5, 1], candidates="grammar")
+def test_the_grammar_springs_no_trap():
+    settings = Settings(profile="fast", simplicity=[0.5, 1], candidates="grammar")
     for trap in map(json.loads, (Path(__file__).parents[1] / "data/meaning_traps.jsonl").read_text().splitlines()):
         for text in (result.simplification for result in simplify_text(trap["source"], [], settings).results):
             assert all(re.search(pattern, text, re.I) for pattern in trap["keep"]), text

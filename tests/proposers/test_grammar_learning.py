@@ -5,9 +5,12 @@ from xml.sax.saxutils import escape
 
 import pytest
 
+from benchmarks.grammar_readings import Change, borne_out
 from plainfuse.proposers.grammar.alignment import aligned
 from plainfuse.proposers.grammar.history import simplifying_edits
 from plainfuse.proposers.grammar.induction import observe
+from plainfuse.proposers.grammar.phrase_list import suggested_rules
+from plainfuse.proposers.grammar.rules import Grammar, Rule
 from plainfuse.text.ngram_model import load_ngrams
 from plainfuse.text.parser import parse
 
@@ -67,9 +70,25 @@ def test_a_rewrite_shows_its_deletion_split_and_substitution():
     seen = {(each.kind, each.pattern, each.rewrite) for each in observe(*parse(texts)) if each.rewrite is not None}
     assert {each for each in seen if each[0] != "context"} == {
         ("delete", "ANY <brackets> middle", ""),
-        ("split", "VERB <conj> and finite end past", "PRONOUN"),
+        ("split", "<predicate> and short", "SUBJECT"),
         ("substitute", "purchase/VERB +dobj", "buy"),
     }
+
+
+def test_a_suggestion_is_counted_as_followed_or_not():
+    suggested = Grammar(suggested_rules({"prior to": "before"}))
+    source, *targets = parse(["Pay the fee prior to May.", "Pay the fee before May.", "Pay the charge prior to May."])
+    seen = [each for target in targets for each in observe(source, target, suggested) if each.kind == "suggested"]
+    assert [(each.pattern, each.rewrite) for each in seen] == [("prior to", "before"), ("prior to", None)]
+
+
+def test_a_rule_is_kept_only_if_its_whole_sample_was_read_and_found_sound():
+    sound, faulty, unread, rare = (Rule("substitute", word, "x", 1, 2, 1, 0.5) for word in "abcd")
+    uses = {rule: [Change(rule.pattern, at, at, "x") for at in range(3)] for rule in (sound, faulty, unread)}
+    uses[rare] = [Change("d", 0, 0, "x")]
+    read = {change: "ok" for changes in uses.values() for change in changes} | {uses[faulty][0]: "false"}
+    del read[uses[unread][2]]
+    assert borne_out(uses, read) == [Rule("substitute", "a", "x", 1, 2, 1, 0.5, read=3, faults=0)]
 
 
 def test_train_grammar_counts_the_same_rule_in_pairs_and_in_a_multistream_dump(command, tmp_path):

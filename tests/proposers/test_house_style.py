@@ -5,7 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plainfuse import Settings
+from plainfuse.pipeline.flow import simplify_passages, simplify_text
+from plainfuse.pipeline.house_notes import with_glosses
+from plainfuse.pipeline.records import Passage, whole
 from plainfuse.proposers.house_style import glosses, in_house_style
+from plainfuse.text.context import Context
 from plainfuse.text.parser import parse
 from plainfuse.text.surface import edited, joined
 
@@ -88,21 +92,7 @@ def test_a_term_stays_where_the_grammar_or_the_meaning_is_in_doubt(source):
     assert styled(source) == source
 
 
-WORDS = [
-    "the claimant",
-    "the council",
-    "'s",
-    "is",
-    "has",
-    "their",
-    "it",
-    "he or she",
-    "of",
-    "a",
-    "vehicles",
-    "and",
-    ".",
-]
+WORDS = "the claimant|the council|'s|is|has|their|it|he or she|of|a|vehicles|and|.".split("|")
 
 
 @given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=9).map(" ".join))
@@ -131,3 +121,33 @@ TERMS = {"Biopsy": "a tissue test", "liver biopsy": "a test of the liver", "lien
 )
 def test_a_gloss_follows_the_first_use_unless_the_text_explains_it(text, expected):
     assert joined(edited(text, "source", glosses(text, TERMS))) == (expected or text)
+
+
+HOUSE = Settings(profile="fast", glossary={"replace": REPLACE, "explain": TERMS})
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("The claimant has a dog. The claimant's dog barks.", "You have a dog. Your dog barks."),
+        ("Dwellings need a roof.", "Homes need a roof."),
+        ("The claimant purchases numerous boats.", "You buy many boats."),
+    ],
+)
+def test_a_row_comes_out_in_house_style(source, expected):
+    (result,) = simplify_text(source, [], HOUSE).results
+    assert (result.simplification, result.findings) == (expected, ())
+
+
+def test_a_term_that_had_to_stay_is_reported_at_its_place_after_any_gloss():
+    source = 'A lien lasts. The claimant who moved has a lien. It says "the claimant".'
+    result = with_glosses(simplify_text(source, [], HOUSE).results[0], HOUSE)
+    assert result.simplification == source.replace("A lien", "A lien (a legal claim)")
+    found = [(each.kind, result.simplification[each.start : each.end]) for each in result.findings]
+    assert (found, result.changed, result.author) == ([("house_style", "The claimant")], True, "glossary")
+
+
+def test_a_term_in_a_kept_phrase_stays_and_is_reported():
+    passage = Passage((whole("Read the dwelling rules.", "source"),), context=Context(kept=("dwelling rules",)))
+    winner = simplify_passages([passage], HOUSE)[0].winner("0.50")
+    assert (winner.text, [each.kind for each in winner.findings]) == (passage.source, ["house_style"])

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from plainfuse.backends.chat.exchange import Request
 from plainfuse.pipeline.checking import awaits_checker, awaits_verifier, read, verified
+from plainfuse.pipeline.house_notes import with_breaches
 from plainfuse.pipeline.records import Candidate, Passage
 from plainfuse.pipeline.repair import sent_back, with_repairs
 from plainfuse.pipeline.scoring import in_order, levels_of, scored, without_dissimilar, worth
@@ -31,7 +32,7 @@ def judge(passages: Sequence[Passage], settings: Settings) -> list[Passage]:
             at for at, old, new in zip(unsettled, before, after, strict=True) if new is not old and not new.wanted
         ]
     done = (judged.get(at, passage) for at, passage in enumerate(passages))
-    return [passage if passage.wanted else _ranked(passage, settings) for passage in done]
+    return [passage if passage.wanted else with_breaches(_ranked(passage, settings), settings) for passage in done]
 
 
 def _advanced(passages: Sequence[Passage], settings: Settings) -> list[Passage]:

@@ -67,7 +67,10 @@ def _with_mended(passage: Passage, settings: Settings) -> Passage:
     known = {each.text for each in passage.candidates}
     for name in written:
         spans = mended(name, written, settings.glossary)
-        if (text := joined(spans)) != parents[name]:
+        text = joined(spans)
+        if any(text.count(phrase) < parents[name].count(phrase) for phrase in passage.context.kept):
+            continue  # no check reads the source with the glossary's terms, so its markup is guarded here
+        if text != parents[name]:
             parents["glossary" if name == "source" else name] = text
         if text not in known:
             known.add(text)
@@ -78,15 +81,13 @@ def _with_mended(passage: Passage, settings: Settings) -> Passage:
 def _with_the_grammars(passage: Passage, settings: Settings) -> Passage:
     """Its first answer joins the voters' graph, with no vote. Where people wrote, it gives no other."""
     brief = Brief(passage.source, context=passage.context, parents=parsed(passage.parents, settings))
-    proposals = map(candidate_of, grammar_proposals([brief], settings)[0])
+    proposals: Iterable[Candidate] = map(candidate_of, grammar_proposals([brief], settings)[0])
     if is_plain(passage.source):  # a formal word may go, but the sentence needs no new shape
-        proposals = (each for each in proposals if not each.features.get("split_rules"))  # type: ignore[assignment]
+        proposals = (each for each in proposals if not each.features.get("split_rules"))
     known, parents, new = {each.text: each for each in passage.candidates}, dict(passage.parents), []
     for each in islice(proposals, 1 if passage.voters == "rewrites" else None):
-        twin = known.get(each.text)
-        new.append(
-            replace(twin, features=each.features) if twin else each
-        )  # the grammar vouches for another's text too
+        twin = known.get(each.text)  # the grammar vouches for another's text too
+        new.append(replace(twin, features=each.features) if twin else each)
         if voting(passage) and not twin and not each.features.get(DELETES):
             parents.setdefault("grammar", each.text)
     return replace(passage.with_changed(new), parents=parents)

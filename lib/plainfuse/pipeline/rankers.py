@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from plainfuse.pipeline.parents import voting
 from plainfuse.pipeline.records import Candidate, Passage
+from plainfuse.proposers.house_style import breaches
 from plainfuse.ranking.features.cheap import FEATURES, Describer
 from plainfuse.ranking.ranker import Ranker, Voters, load_ranker
 from plainfuse.settings import Settings
-from plainfuse.text.glossary import discouraged
 from plainfuse.text.ngram_model import load_ngrams
 
 GLOSSARY_FEATURE = "discouraged_terms"
@@ -43,7 +43,7 @@ def weights_at(ranker: Ranker, dial: float, voters: Voters, settings: Settings) 
 
 
 def discouraged_terms(text: str, settings: Settings) -> float:
-    return float(len(discouraged(text, settings.glossary.replace, settings.glossary.protect)))
+    return float(len(breaches(text, settings.glossary)))
 
 
 class Describing:

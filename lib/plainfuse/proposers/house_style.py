@@ -28,16 +28,28 @@ class _Form(NamedTuple):
     is_listed: bool  # False for a plural or a verb form of a listed term
 
 
+def breaches(text: str, glossary: Glossary) -> list[tuple[int, int, str]]:
+    """Where a term to replace stands in any of its forms, outside quotations and the like, and the preferred term."""
+    wanted = {term: form.preferred for term, form in _forms(tuple(glossary.replace.items())).items()}
+    found = discouraged(text, wanted, glossary.protect)
+    fixed = _fixed(text) if found else set()
+    return [(start, end, preferred) for start, end, preferred in found if fixed.isdisjoint(range(start, end))]
+
+
+def _fixed(text: str) -> set[int]:
+    return {offset for start, end, _ in literal_spans(text) for offset in range(start, end)}
+
+
 def in_house_style(parse: Parse, glossary: Glossary) -> list[Edit]:
     """The edits that put the preferred terms in, and mend the words that depend on them. No two overlap."""
-    forms = _forms(tuple(glossary.replace.items()))
-    fixed = {offset for start, end, _ in literal_spans(parse.text) for offset in range(start, end)}
+    if not (found := breaches(parse.text, glossary)):
+        return []
+    forms, fixed = _forms(tuple(glossary.replace.items())), _fixed(parse.text)
     starts, ends = ({getattr(token, edge): token.index for token in parse.tokens} for edge in ("start", "end"))
     edits: list[Edit] = []
     mentions: dict[str, list[Sequence[Token]]] = {}
-    wanted = {term: form.preferred for term, form in forms.items()}
-    for start, end, _ in discouraged(parse.text, wanted, glossary.protect):
-        if start in starts and end in ends and fixed.isdisjoint(range(start, end)):
+    for start, end, _ in found:
+        if start in starts and end in ends:
             words = parse.tokens[starts[start] : ends[end] + 1]
             form = forms[" ".join(parse.text[start:end].lower().split())]
             if form.preferred.lower() in PRONOUNS:
@@ -45,7 +57,7 @@ def in_house_style(parse: Parse, glossary: Glossary) -> list[Edit]:
             else:
                 edits += _replaced(parse, words, form)
     for pronoun, phrases in mentions.items():
-        others = [token for other, found in mentions.items() if other != pronoun for words in found for token in words]
+        others = [token for other, some in mentions.items() if other != pronoun for words in some for token in words]
         edits += as_pronouns(parse, phrases, pronoun, others)
     return _apart([_in_its_case(parse, edit) for edit in edits if fixed.isdisjoint(range(edit.start, edit.end))])
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from itertools import pairwise
 
+from plainfuse.proposers.house_style import in_house_style
 from plainfuse.settings import Glossary
-from plainfuse.text.glossary import discouraged
 from plainfuse.text.lexicon import zipf
 from plainfuse.text.spelling import article_before, is_misspelt
 from plainfuse.text.surface import Edit, Span, edited, joined, typeset
@@ -16,7 +16,7 @@ from plainfuse.text.tokens import Parse
 def mended(name: str, parents: Mapping[str, Parse], glossary: Glossary) -> tuple[Span, ...]:
     """The parent of this name, as spans. The source, which is the first parent, takes only the glossary."""
     parent, source = parents[name], next(iter(parents.values()))
-    edits = [Edit(*found, "glossary") for found in discouraged(parent.text, glossary.replace, glossary.protect)]
+    edits = in_house_style(parent, glossary)
     if parent is not source:
         edits += [*_typos(parent, source, parents), *_misspelt_names(parent, source), *_slips(parent, source)]
     spans = edited(parent.text, name, edits)

@@ -1,0 +1,52 @@
+"""What the glossary adds once a wording is chosen: a finding for each term left in, and a gloss for each hard one."""
+
+from dataclasses import replace
+
+from plainfuse.checks.finding import Finding
+from plainfuse.pipeline.records import Passage, Result
+from plainfuse.proposers.house_style import breaches, glosses
+from plainfuse.settings import Settings
+from plainfuse.text.readability import count
+from plainfuse.text.surface import edited, joined
+
+
+def with_breaches(passage: Passage, settings: Settings) -> Passage:
+    """These findings are for an editor. They come after the ranking, so they are no evidence for `risk`."""
+    if not settings.glossary.replace or passage.skipped not in (None, "checked"):
+        return passage
+
+    def found(text: str) -> list[Finding]:
+        return [
+            Finding("house_style", "text", start, end, f'the glossary prefers "{preferred}" to "{text[start:end]}"')
+            for start, end, preferred in breaches(text, settings.glossary)
+        ]
+
+    ranked = (each for each in passage.candidates if each.ranks)
+    return passage.with_changed(replace(each, findings=(*each.findings, *found(each.text))) for each in ranked)
+
+
+def with_glosses(result: Result, settings: Settings) -> Result:
+    """For a whole row, as only that shows which use of a term is the first."""
+    is_open = result.status in ("simplified", "source_best", "all_stopped", "no_candidates") and float(result.simplicity)
+    edits = glosses(result.simplification, settings.glossary.explain) if is_open and settings.glossary.explain else []
+    if not edits:
+        return result
+
+    def shifted(finding: Finding) -> Finding:
+        start = finding.start + sum(len(edit.text) for edit in edits if edit.start <= finding.start)
+        end = finding.end + sum(len(edit.text) for edit in edits if edit.start < finding.end)
+        return replace(finding, start=start, end=max(start, end)) if finding.side == "text" else finding
+
+    text = joined(edited(result.simplification, "source", edits))
+    counts = count(text)
+    return replace(
+        result,
+        simplification=text,
+        origin=result.origin if result.changed else "grammar",
+        changed=True,
+        status="simplified",
+        words_after=counts.words,
+        grade_after=round(counts.grade, 2),
+        author="; ".join(sorted({"glossary", *(result.author.split("; ") if result.author else ())})),
+        findings=tuple(map(shifted, result.findings)),
+    )
