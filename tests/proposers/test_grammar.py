@@ -25,7 +25,10 @@ def proposed(source, **settings):
         ("They purchased approximately 40 boats.", "They bought about 40 boats."),
         ("In the event that you move, you must notify us.", "If you move, you must tell us."),
         ("You can make an application for a permit.", "You can apply for a permit."),
-        ("The tenant shall pay an additional fee prior to the hearing.", "The tenant must pay an extra fee before the hearing."),
+        (
+            "The tenant shall pay an additional fee prior to the hearing.",
+            "The tenant must pay an extra fee before the hearing.",
+        ),
         ("The form must be signed by the tenant.", "The tenant must sign the form."),
         (
             "The main road into the town was closed for a week, but the trains still ran on time.",

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from plainfuse import Settings
 from plainfuse.pipeline.flow import simplify_passages, simplify_text
-from plainfuse.pipeline.house_notes import with_glosses
 from plainfuse.pipeline.records import Passage, whole
 from plainfuse.proposers.house_style import glosses, in_house_style
 from plainfuse.text.context import Context
@@ -141,7 +140,7 @@ def test_a_row_comes_out_in_house_style(source, expected):
 
 def test_a_term_that_had_to_stay_is_reported_at_its_place_after_any_gloss():
     source = 'A lien lasts. The claimant who moved has a lien. It says "the claimant".'
-    result = with_glosses(simplify_text(source, [], HOUSE).results[0], HOUSE)
+    (result,) = simplify_text(source, [], HOUSE).results
     assert result.simplification == source.replace("A lien", "A lien (a legal claim)")
     found = [(each.kind, result.simplification[each.start : each.end]) for each in result.findings]
     assert (found, result.changed, result.author) == ([("house_style", "The claimant")], True, "glossary")

@@ -27,7 +27,9 @@ def with_breaches(passage: Passage, settings: Settings) -> Passage:
 
 def with_glosses(result: Result, settings: Settings) -> Result:
     """For a whole row, as only that shows which use of a term is the first."""
-    is_open = result.status in ("simplified", "source_best", "all_stopped", "no_candidates") and float(result.simplicity)
+    is_open = result.status in ("simplified", "source_best", "all_stopped", "no_candidates") and float(
+        result.simplicity
+    )
     edits = glosses(result.simplification, settings.glossary.explain) if is_open and settings.glossary.explain else []
     if not edits:
         return result

@@ -7,6 +7,7 @@ from statistics import fmean
 from plainfuse.checks.finding import Finding
 from plainfuse.checks.risk import passes
 from plainfuse.pipeline.documents.joining import join_document
+from plainfuse.pipeline.house_notes import with_glosses
 from plainfuse.pipeline.records import Passage, Result, Simplified, Text
 from plainfuse.pipeline.results import author_of, origin_of, risk_of, status_of
 from plainfuse.settings import Settings
@@ -16,7 +17,9 @@ from plainfuse.text import readability
 def join(text: Text, passages: Sequence[Passage], settings: Settings) -> Simplified:
     if text.is_document:
         return join_document(text, passages, settings)
-    results = tuple(_result(text.source, passages, level, settings) for level in settings.levels)
+    results = tuple(
+        with_glosses(_result(text.source, passages, level, settings), settings) for level in settings.levels
+    )
     if text.checked is not None:  # it was checked without the white space at its ends, and offsets count that
         shifts = {"source": 0, "text": _indent(text.checked) - _indent(text.source)}
         results = tuple(replace(each, findings=tuple(f.shifted(shifts) for f in each.findings)) for each in results)
