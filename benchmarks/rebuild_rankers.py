@@ -7,7 +7,7 @@ For sentences that come with rewrites, each adds weights that learn from the pip
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import repeat
 from pathlib import Path
@@ -31,13 +31,14 @@ SHARE_OF_RATINGS = 0.1  # of the thesis ranker's general weights, where there ar
 SHARE_OF_GAIN = 0.5
 # Any change costs a little adequacy, so that the low end of the dial prefers mild edits.
 ADEQUACY = {0: 4.6, 1: 4.7, 2: 4.2}
-# What makes a text easy, or lose content. Nothing here says where a text came from.
-GAIN_FEATURES = [
-    *("is_source", "compression", "near_copy", "lost_content", "net_loss_squared", "lost_names_and_numbers"),
-    *("new_content", "repeated_content", "lost_rarity", "new_rarity", "syllables_per_word", "sentence_length"),
-    *("longest_sentence", "splits", "clause_marks", "hard_words", "passives", "long_sentence_words", "grade"),
-    *("fragments", "odd_joins"),
-]
+# What makes a text easy, or lose content, and which way it may count. Nothing here says where a text came from.
+GAIN_FEATURES = {
+    **dict.fromkeys(("is_source", "near_copy"), 0),
+    **dict.fromkeys(("lost_rarity", "splits"), 1),
+    **dict.fromkeys(("net_loss_squared", "lost_names_and_numbers", "repeated_content", "fragments", "odd_joins"), -1),
+    **dict.fromkeys(("new_rarity", "syllables_per_word", "hard_words", "passives", "clause_marks", "grade"), -1),
+    **dict.fromkeys(("sentence_length", "longest_sentence", "long_sentence_words"), -1),
+}
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def example(group: Group, profile: str) -> Example:
     return Example(group, ratings, describe(group.source, group.rewrites, ratings, PROFILE_FEATURES[profile], Models()))
 
 
-def fitted(examples: Sequence[Example], names: Sequence[str]) -> Ranker:
+def fitted(examples: Sequence[Example], names: Sequence[str], signs: dict[str, int] | None = None) -> Ranker:
     """A set counts by the square root of its pairs, so that the largest does not drown the others."""
     differences, preferences, sets = [], [], []
     for one in examples:
@@ -66,7 +67,7 @@ def fitted(examples: Sequence[Example], names: Sequence[str]) -> Ranker:
             sets.append(one.group.set)
     sizes = Counter(sets)
     shares = np.array([[sizes[name] ** -0.5] for name in sets])
-    ranker = fit(names, np.array(differences), np.array(preferences).reshape(-1, len(DIALS)) * shares)
+    ranker = fit(names, np.array(differences), np.array(preferences).reshape(-1, len(DIALS)) * shares, signs)
     return ranker.model_copy(update={"training": {"pairs": len(differences)}})
 
 
@@ -80,8 +81,9 @@ def gain_groups(data: Path) -> list[Group]:
     groups = [Group("read", source, tuple(ratings.values())) for source, ratings in read.items()]
     for one in rewrites(data, "rewrites/free-*.jsonl"):
         gain, losses = 1 if one.style == "light" else 2, [edit for edit in one.edits if edit["fault"] == "lost"]
-        shorter = (Rating(one.twin([edit]).text, "rewrite", 2.5, gain) for edit in losses[:1])
-        groups.append(Group("written", one.source, (Rating(one.text, "rewrite", ADEQUACY[gain], gain - 0.3), *shorter)))
+        sound = Rating(one.text, "rewrite", ADEQUACY[gain], gain - 0.3)
+        shorter = (replace(sound, text=one.twin([edit]).text, adequacy=ADEQUACY[gain] - 0.6) for edit in losses[:1])
+        groups.append(Group("written", one.source, (sound, *shorter)))
     return groups
 
 
@@ -102,7 +104,7 @@ def plain_ranker(gain: Ranker, own: Ranker, share: float = SHARE_OF_GAIN) -> Ran
 
 
 def plain_parts(data: Path) -> tuple[Ranker, Ranker]:
-    gain = fitted(each(example, gain_groups(data), repeat("fast")), GAIN_FEATURES)
+    gain = fitted(each(example, gain_groups(data), repeat("fast")), list(GAIN_FEATURES), GAIN_FEATURES)
     names = [name for name in PROFILE_FEATURES["fast"] if not name.endswith(("_rules", "_confidence", "is_grammar"))]
     return gain, fitted(each(example, turkcorpus_groups(data), repeat("fast")), names)
 

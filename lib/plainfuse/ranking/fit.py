@@ -1,6 +1,6 @@
 """The linear RankSVM (Herbrich et al. 1999): a classifier on the differences between two candidates' features."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,10 @@ Matrix = NDArray[np.float64]
 _COST = 0.01
 
 
-def fit(names: Sequence[str], differences: Matrix, preferences: Matrix) -> Ranker:
-    """`differences` is pairs by features and `preferences` is pairs by dials.
+def fit(
+    names: Sequence[str], differences: Matrix, preferences: Matrix, signs: Mapping[str, int] | None = None
+) -> Ranker:
+    """`differences` is pairs by features and `preferences` is pairs by dials. A weight has its sign in `signs`, or is 0.
 
     Scores at each dial are scaled to a like spread, so that blending two dials' weights favours neither. A dial
     that no pair speaks of takes the weights of the nearest that one does.
@@ -22,15 +24,23 @@ def fit(names: Sequence[str], differences: Matrix, preferences: Matrix) -> Ranke
     scale = np.sqrt(np.mean(differences**2, axis=0)) if len(differences) else np.ones(len(names))
     scale[scale == 0] = 1
     standard = differences / scale
-    fitted = {}
+    fitted, wanted = {}, np.array([(signs or {}).get(name, 0) for name in names])
     for dial, preference in zip(DIALS, preferences.T, strict=True):
         if (speaks := preference != 0).any():
-            weights = _separate(standard[speaks], preference[speaks])
+            weights = _with_signs(standard[speaks], preference[speaks], wanted)
             fitted[dial] = weights / (np.sqrt(np.mean((standard @ weights) ** 2)) or 1) / scale
     if not fitted:
         raise InputError("the ratings prefer no text to another: rate at least two different texts for a source")
     rows = np.array([fitted[min(fitted, key=lambda known: abs(known - dial))] for dial in DIALS])
     return Ranker(weights={name: tuple(column.round(6)) for name, column in zip(names, rows.T, strict=True)})
+
+
+def _with_signs(differences: Matrix, preference: Matrix, signs: Matrix) -> Matrix:
+    """Features that overlap can take any sign between them. The one that is most wrong is left out, until none is."""
+    used = np.ones(len(signs))
+    while ((weights := _separate(differences * used, preference)) * signs).min() < 0:
+        used[(weights * signs).argmin()] = 0
+    return weights
 
 
 def _separate(differences: Matrix, preference: Matrix) -> Matrix:
