@@ -8,31 +8,44 @@ from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
 from plainfuse.reports.page import GRADES, Report
-from plainfuse.spark.tables.schemas import DOCUMENTS, REJECTS, RUNS, SIMPLIFICATIONS
+from plainfuse.spark.tables.schemas import CHECKS, DOCUMENTS, REJECTS, RUNS, SIMPLIFICATIONS
 from plainfuse.spark.tables.store import Store
 
 _SHOWN = 3_000  # characters of a sample
+_PAGES, _PASSAGES = 100, 1_000  # documents that are shown before and after, and passages of each
+_OF_A_SAMPLE = ("id", "line", "heading", "simplicity", "origin", "status", "risk", "findings")
 
 
 def gather(store: Store, run_id: str | None, samples: int) -> Report:
     """With no id, the last run that stored results."""
-    runs = store.read(RUNS).sort(F.desc(F.col("rows_processed") > 0), F.desc("started_at"))
+    is_audit = F.col("audit_totals").isNotNull()
+    runs = store.read(RUNS).sort(is_audit, F.desc(F.col("rows_processed") > 0), F.desc("started_at"))
     if not (run := runs.where(F.col("run_id") == run_id).first() if run_id else runs.first()):
         fix = f"no run {run_id}; its `runs` table lists them" if run_id else "no runs; give the --output of `simplify`"
         raise InputError(f"{store.folder} has {fix}")
+    if run["audit_totals"]:
+        raise InputError("that run is an audit, and `audit` writes its own report")
     ours = F.col("run_id") == run["run_id"]
     results = changes = store.read(SIMPLIFICATIONS).where(ours)
+    pages, checked = [], {}
     if results.isEmpty():
         results = store.read(DOCUMENTS).where(ours).withColumn("source", F.col("text"))
-        changes = results.select("id", "simplicity", "score", "warning", F.inline("sentences"))
+        changes, pages = results.select("id", "simplicity", F.inline("sentences")), _pages(results)
+        if not pages:
+            status = F.when(F.col("passed"), "passed").otherwise("failed")
+            changes = store.read(CHECKS).where(ours).withColumns({"simplification": F.col("text"), "status": status})
+            checked = dict(map(tuple, changes.groupBy("status").count().collect()))
+    unchanged = changes.where("source = simplification and status not in ('passed', 'failed')")
     example = F.min(F.struct("place", F.substring("detail", 1, 300).alias("detail"))).alias("example")
     rejects = store.read(REJECTS).where(F.col("input") == run["input"]).groupBy("reason")
     return Report(
         run.asDict(),
         _levels(results),
-        dict(map(tuple, results.where("not changed").groupBy("status").count().collect())),
-        _rows(rejects.agg(F.count("*").alias("rows"), example).sort(F.desc("rows"))),
-        _least_certain(changes, samples),
+        dict(map(tuple, unchanged.groupBy("status").count().collect())),
+        collected(rejects.agg(F.count("*").alias("rows"), example).sort(F.desc("rows"))),
+        _riskiest(changes, samples),
+        pages,
+        checked,
     )
 
 
@@ -55,7 +68,7 @@ def _levels(results: DataFrame) -> list[dict[str, Any]]:
     )
     tallies = ("origins", "before", "after")
     levels: dict[Any, dict[str, Any]] = {
-        row["simplicity"]: row | {name: Counter() for name in tallies} for row in _rows(totals.sort("simplicity"))
+        row["simplicity"]: row | {name: Counter() for name in tallies} for row in collected(totals.sort("simplicity"))
     }
     for level, *values, count in (
         results.groupBy("simplicity", "origin", grade("before"), grade("after")).count().collect()
@@ -65,13 +78,20 @@ def _levels(results: DataFrame) -> list[dict[str, Any]]:
     return list(levels.values())
 
 
-def _least_certain(changes: DataFrame, most: int) -> list[dict[str, Any]]:
-    """A document's sentences have its score, and one that was dropped has no simplification."""
-    rows = changes.fillna({"simplification": ""}).where("source <> simplification")
-    first = rows.sort(F.col("warning").isNull(), F.col("status") == "approved", "score", "id", "simplicity").limit(most)
+def _riskiest(changes: DataFrame, most: int) -> list[dict[str, Any]]:
+    """A passage that was dropped has no simplification. Of equal risks, the smallest lead comes first."""
+    rows = changes.fillna({"simplification": ""}).where("source <> simplification or size(findings) > 0")
+    ties = (name for name in ("score", "id", "line", "simplicity") if name in rows.columns)
+    first = rows.sort(F.desc_nulls_last("risk"), *ties).limit(most)
     texts = (F.substring(name, 1, _SHOWN).alias(name) for name in ("source", "simplification"))
-    return _rows(first.select("id", "simplicity", "origin", "status", "score", "warning", *texts))
+    return collected(first.select(*(name for name in _OF_A_SAMPLE if name in rows.columns), *texts))
 
 
-def _rows(rows: DataFrame) -> list[dict[str, Any]]:
+def _pages(documents: DataFrame) -> list[dict[str, Any]]:
+    figures = ("id", "grade_before", "grade_after", "words_before", "words_after", F.size("sentences").alias("count"))
+    shown = (F.slice(name, 1, _PASSAGES).alias(name) for name in ("sentences", "above_grade"))
+    return collected(documents.sort(F.desc_nulls_last("risk"), "id").limit(_PAGES).select(*figures, *shown))
+
+
+def collected(rows: DataFrame) -> list[dict[str, Any]]:
     return [row.asDict(recursive=True) for row in rows.collect()]
