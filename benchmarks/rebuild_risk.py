@@ -62,7 +62,9 @@ def weights(sets: dict[str, Judged], with_checker: bool) -> dict[str, float]:
     prior = {"always": 0.0} | dict.fromkeys(kinds, 0.5) | dict.fromkeys(WORDS, 0.0)
     prior |= {"checker": 1.0, "doubt": 0.0, "has_doubt": 0.0, "surprise": 0.0} if with_checker else {}
     evidence, faulty = [verdict.evidence for *_, verdict in rows], [each.fault != "ok" for _, each, _ in rows]
-    return fitted(evidence, faulty, prior, counts, None if with_checker else dict.fromkeys(kinds, _FINDING) | _UNVOUCHED)
+    return fitted(
+        evidence, faulty, prior, counts, None if with_checker else dict.fromkeys(kinds, _FINDING) | _UNVOUCHED
+    )
 
 
 def ship(checker: str, words: dict[str, str], sets: dict[str, Judged]) -> None:

@@ -7,6 +7,7 @@ from benchmarks.replay import replaying
 from plainfuse import ModelError, Settings
 from plainfuse.pipeline.flow import simplify_text
 from plainfuse.pipeline.needs import signature
+from plainfuse.settings import with_changes
 
 SOURCE = "Applicants who are unable to attend the interview are required to notify the registrar in advance."
 SOUND = "If you cannot come to the interview, you must tell the registrar first."
@@ -87,3 +88,24 @@ def test_the_dial_sets_how_bold_the_writer_is_told_to_be():
 def test_with_the_server_down_no_lesser_candidate_is_returned():
     with replaying(lambda _: (401, {})) as server, pytest.raises(ModelError, match="OPENAI_API_KEY"):
         plainfuse.simplify(SOURCE, settings=served(server, verify=False))
+
+
+def test_a_trial_that_cannot_be_finished_is_an_error_and_no_endless_wait():
+    with replaying(model(lambda _: SOUND)) as server, pytest.raises(ModelError, match="trial was not finished"):
+        plainfuse.check(SOURCE, SOUND, settings=served(server, max_tokens_per_run=2_000))
+
+
+def test_options_can_take_the_place_of_fields_that_a_reasoning_model_refuses():
+    options = {"temperature": None, "max_completion_tokens": 4_000}
+    with replaying(model(lambda _: SOUND)) as server:
+        assert plainfuse.simplify(SOURCE, settings=served(server, options=options)) == SOUND
+    assert {frozenset(each.body) for each in server.asked} == {
+        frozenset(("model", "messages", "seed", "max_completion_tokens"))
+    }
+
+
+def test_targets_for_documents_do_not_reach_a_row():
+    with replaying(model(lambda _: SOUND)) as server:
+        shared = with_changes(served(server, verify=False), {"documents.grade": 4})
+        plainfuse.simplify(SOURCE, settings=shared)
+    assert all("at grade 7" in each.body["messages"][0]["content"] for each in server.asked) and server.asked

@@ -16,8 +16,8 @@ def test_check_is_incremental_and_fails_over_a_count(command, table, tmp_path):
     rows = [("same", SOURCE, SOURCE), ("wrong", SOURCE, "Pay the £50 fee before 5 May."), ("empty", SOURCE, "")]
     code, _, error = run(rows, 1)
     assert (code, "2 rows fail" in error) == (1, True)
-    code, output, _ = run([*rows[:2], ("empty", SOURCE, SOURCE)], 1)
-    assert (code, "1 processed, 2 already current" in output) == (0, True)
+    code, output, _ = run([rows[0], ("empty", SOURCE, SOURCE)], 0)  # the row that fails is of an earlier input
+    assert (code, "1 processed, 1 already current" in output) == (0, True)
     stored = {row["id"]: row for row in table(tmp_path / "out", "checks")}
     assert {id: (row["risk"], row["passed"]) for id, row in stored.items()} == {
         "same": (0, True),

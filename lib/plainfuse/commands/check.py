@@ -19,13 +19,10 @@ def main(args: argparse.Namespace) -> None:
         raise InputError("`check` needs the guards, which are off; use --profile best or fast")
 
     from plainfuse.pipeline.needs import for_checking
-    from plainfuse.spark.deploy.session import session
-    from plainfuse.spark.jobs.summary import failed_checks
-    from plainfuse.spark.tables.store import Store
 
     run = simplify.run(args, for_checking(settings), "checks")
     if args.fail_over is not None and not args.dry_run:
-        failed = failed_checks(Store(session(), args.output)).count() + run["rows_rejected"]
+        failed = run["rows_failed"] + run["rows_rejected"] + run["rows_left"]
         if failed > args.fail_over:
             raise CheckError(
                 f"{failed:,} rows fail or could not be checked, which is over --fail-over {args.fail_over}"

@@ -14,10 +14,10 @@ from plainfuse.pipeline.failures import Step, carefully
 from plainfuse.pipeline.join import join
 from plainfuse.pipeline.judge import judge
 from plainfuse.pipeline.limits import past_limits
-from plainfuse.pipeline.needs import for_checking
+from plainfuse.pipeline.needs import for_checking, for_rows
 from plainfuse.pipeline.propose import propose
 from plainfuse.pipeline.records import Passage, Result, Simplified, Text
-from plainfuse.pipeline.running import through, tried
+from plainfuse.pipeline.running import through, tried, why_untried
 from plainfuse.pipeline.shortlist import shortlist
 from plainfuse.proposers.protocol import Rewrite
 from plainfuse.settings import Settings
@@ -30,6 +30,7 @@ _trial_answers: dict[str, Answer] = {}  # so that a process tries each verifier 
 
 def simplify_texts(texts: Sequence[Text], settings: Settings) -> list[Simplified]:
     """In this process. Spark runs the same steps, each on its executors."""
+    settings = settings if any(text.is_document for text in texts) else for_rows(settings)
     for text in texts:
         if refusal := past_limits(text.source, bool(text.rewrites or text.checked), settings.limits, text.is_document):
             raise InputError(f"{refusal.reason}: {refusal.detail}")
@@ -58,6 +59,8 @@ def simplify_passages(
 def _remembered_trust(settings: Settings, client: Client | None) -> Trust | None:
     trust, fetched = tried(settings, _trial_answers, client)
     _trial_answers.update((each.request, each) for each in fetched)
+    if client and trust is None:
+        raise ModelError(why_untried(client))
     return trust
 
 

@@ -34,6 +34,11 @@ def for_checking(settings: Settings) -> Settings:
     return settings.model_copy(update={"candidates": ("rewrites",), "simplicity": Settings().simplicity})
 
 
+def for_rows(settings: Settings) -> Settings:
+    """Without the targets for documents, which a shared configuration may hold."""
+    return settings.model_copy(update={"documents": Settings().documents})
+
+
 def pretrained_models(settings: Settings) -> list[str]:
     roles = [role for role in roles_behind(_features(settings)) if role in PRETRAINED]
     names = [getattr(settings.models, role) for role in roles]

@@ -67,10 +67,17 @@ def _with_answers(passage: Passage, answers: Sequence[Answer]) -> Passage:
 
 
 def tried(settings: Settings, known: dict[str, Answer], client: Client | None) -> tuple[Trust | None, list[Answer]]:
-    """The trust that the verifier earns, and the answers that were fetched to find it."""
+    """The trust that the verifier earns, and the answers that were fetched to find it. None if it is unfinished."""
     fetched: dict[str, Answer] = {}
     while client and (wanted := trial_requests(settings.llm, known | fetched)):
         fetched |= (answers := client.ask(wanted))
         if len(answers) < len(wanted):
             break
-    return trust_from(settings.llm, known | fetched), [each for each in fetched.values() if each.problem != FAILED]
+    trust, kept = trust_from(settings.llm, known | fetched), [e for e in fetched.values() if e.problem != FAILED]
+    may_be_the_servers_fault = not trust and len(kept) < len(fetched)
+    return None if may_be_the_servers_fault else trust, kept
+
+
+def why_untried(client: Client) -> str:
+    cause = "the server failed on it, or llm.max_tokens_per_run is too low for it"
+    return client.outage or f"the verifier's trial was not finished: {cause}; run again, or set llm.verify=false"

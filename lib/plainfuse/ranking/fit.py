@@ -16,7 +16,7 @@ _COST = 0.01
 def fit(
     names: Sequence[str], differences: Matrix, preferences: Matrix, signs: Mapping[str, int] | None = None
 ) -> Ranker:
-    """`differences` is pairs by features and `preferences` is pairs by dials. A weight has its sign in `signs`, or is 0.
+    """`differences` is pairs by features and `preferences` is pairs by dials. A weight is 0 or has its `signs`.
 
     Scores at each dial are scaled to a like spread, so that blending two dials' weights favours neither. A dial
     that no pair speaks of takes the weights of the nearest that one does.

@@ -17,7 +17,7 @@ from plainfuse.pipeline.cut import cut
 from plainfuse.pipeline.flow import simplify_passages
 from plainfuse.pipeline.join import join
 from plainfuse.pipeline.limits import past_limits
-from plainfuse.pipeline.needs import check_models, check_settings, for_checking
+from plainfuse.pipeline.needs import check_models, check_settings, for_checking, for_rows
 from plainfuse.pipeline.records import Text
 from plainfuse.settings import Settings
 from plainfuse.spark.tables.schemas import FINDING
@@ -88,7 +88,7 @@ def _text(value: object) -> Text | None:
 
 
 def _results(texts: Sequence[Text | None], settings: Settings, key: str | None) -> list[Row]:
-    check_models(settings)
+    check_models(settings := for_rows(settings))
     some = (texts[at : at + _AT_ONCE] for at in range(0, len(texts), _AT_ONCE))
     return [row for batch in some for row in _of_a_batch(batch, settings, key)]
 

@@ -23,7 +23,7 @@ def write_requests(folder: Path, requests: Iterable[Request]) -> int:
     with ExitStack() as stack:
         for count, each in enumerate(requests, start=1):  # noqa: B007
             line = json.dumps(
-                {"custom_id": each.key, "method": "POST", "url": "/v1/chat/completions", "body": each.body}
+                {"custom_id": each.key, "method": "POST", "url": "/v1/chat/completions", "body": each.sent}
             )
             opened, lines, size = filling.get(each.body["model"], (None, 0, 0))
             if not opened or lines == _MOST_REQUESTS or size + len(line) >= _MOST_BYTES:

@@ -118,6 +118,7 @@ class Client:
             except _Passing as fault:
                 tries, self._last_fault = tries + 1, str(fault)
                 if tries >= _TRIES and self._answers and not fault.is_busy:
+                    self._silent_since = None
                     return Answer(asked.key, self._without_key(str(fault)), FAILED, waited=waited)
                 pause = fault.pause or min(_LONGEST_PAUSE, 0.25 * 2**tries)
                 self._patience = max(self._patience, pause + 5) if fault.pause else self._patience
@@ -146,7 +147,7 @@ class Client:
         """None if it should be sent again at once, or if there is now an outage."""
         import openai
 
-        body = {name: value for name, value in asked.body.items() if name not in self._unsupported}
+        body = {name: value for name, value in asked.sent.items() if name not in self._unsupported}
         if "max_tokens" in self._unsupported:
             body["max_completion_tokens"] = asked.body["max_tokens"]
         try:

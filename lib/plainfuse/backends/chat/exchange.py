@@ -28,8 +28,14 @@ class Request:
         return sum(tokens_in(message["content"]) + 4 for message in self.body["messages"])
 
     @property
+    def sent(self) -> dict[str, Any]:
+        """Without the fields that llm.options sets to null, or gives under a newer name."""
+        replaced = "max_tokens" if "max_completion_tokens" in self.body else None
+        return {name: value for name, value in self.body.items() if value is not None and name != replaced}
+
+    @property
     def most_tokens(self) -> int:
-        return self.prompt_tokens + self.body["max_tokens"]
+        return self.prompt_tokens + (self.body.get("max_completion_tokens") or self.body["max_tokens"] or 0)
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,9 @@ def _keyed(about: str, body: dict[str, Any]) -> Request:
 def looked_up(asked: Request, answers: Mapping[str, Answer]) -> Answer | Request:
     """Its answer, or else what must be asked. A reply that was cut off is asked for once more, with room to reason."""
     if (answer := answers.get(asked.key)) and answer.problem == CUT_OFF:
-        asked = _keyed(asked.key[:SUBJECT_LENGTH], asked.body | {"max_tokens": 2 * asked.body["max_tokens"] + 1_500})
+        asked = _keyed(
+            asked.key[:SUBJECT_LENGTH], asked.body | {"max_tokens": 2 * (asked.body["max_tokens"] or 0) + 1_500}
+        )
     return answers.get(asked.key, asked)
 
 

@@ -13,7 +13,7 @@ from pyspark.sql import functions as F
 from plainfuse.errors import InputError
 from plainfuse.files.input_spec import InputSpec
 from plainfuse.pipeline.audit import auditing
-from plainfuse.pipeline.needs import signature
+from plainfuse.pipeline.needs import for_rows, signature
 from plainfuse.settings import Settings
 from plainfuse.spark.io.readers import Hold, located
 from plainfuse.spark.io.texts import Texts, read_texts
@@ -28,10 +28,11 @@ from plainfuse.spark.jobs.reuse import Reuse
 from plainfuse.spark.jobs.scope import Scope
 from plainfuse.spark.jobs.serving import Serving
 from plainfuse.spark.jobs.steps import computed
+from plainfuse.spark.jobs.summary import failed_checks
 from plainfuse.spark.tables import upkeep
 from plainfuse.spark.tables.kinds import KINDS, Kind
 from plainfuse.spark.tables.run_log import Run, recorded
-from plainfuse.spark.tables.schemas import ANSWERS, REJECTS, RUNS
+from plainfuse.spark.tables.schemas import ANSWERS, CHECKS, REJECTS, RUNS
 from plainfuse.spark.tables.store import Store
 from plainfuse.spark.tables.writer_lock import sole_writer
 
@@ -49,7 +50,7 @@ def simplify_job(
     kind: Kind = KINDS["simplifications"],
 ) -> dict[str, Any]:
     deadline = time.time() + 60 * scope.max_minutes if scope.max_minutes else float("inf")
-    store = Store(spark, output)
+    store, settings = Store(spark, output), settings if kind.is_documents or kind.is_audits else for_rows(settings)
     name = located(os.fspath(spec.path)) if isinstance(spec.path, str | os.PathLike) else "DataFrame"
     signed = auditing.signature(settings) if kind.is_audits else signature(settings, kind.is_documents)
     run, read = Run(name, settings.model_dump_json(), signed), texts_or_documents if kind.is_audits else read_texts
@@ -76,7 +77,12 @@ def simplify_job(
                 serving.finish()
             _require_enough_results(run, texts, store, settings)
             run.audit_totals = totals(store) if kind.is_audits else None
-    return vars(run)
+        return vars(run) | ({"rows_failed": _failed(texts, store)} if kind.results is CHECKS else {})
+
+
+def _failed(texts: Texts, store: Store) -> int:
+    """Of this input's texts. The table may also hold those of other inputs, and earlier wordings."""
+    return failed_checks(store).join(texts.accepted, "id", "left_semi").count()
 
 
 @contextmanager
@@ -146,9 +152,9 @@ def _work_through(
     check: Callable[[], None],
     serving: Serving | None,
 ) -> None:
-    if serving:
-        serving.try_the_verifier()
-    for chunk in chunks(pending, store, kind, settings.tables.chunk_rows, scope.limit):
+    if serving and not serving.try_the_verifier():
+        return
+    for chunk in chunks(pending, store, kind, settings, scope.limit):
         if time.time() >= deadline:
             break
         check()

@@ -81,7 +81,7 @@ def passages_of(documents: DataFrame) -> DataFrame:
     )
 
 
-def chunks(pending: Pending, store: Store, kind: Kind, most: int, limit: int | None) -> Iterator[Chunk]:
+def chunks(pending: Pending, store: Store, kind: Kind, settings: Settings, limit: int | None) -> Iterator[Chunk]:
     """New texts first, and the same content in the same chunk.
 
     They are written out once, a folder to a chunk. So a chunk does not read the others, and the plan does not change
@@ -89,10 +89,12 @@ def chunks(pending: Pending, store: Store, kind: Kind, most: int, limit: int | N
     """
     rows, new, stale = pending.frame, pending.texts_by_state["new"], pending.texts_by_state["stale"]
     if limit is not None and limit < pending.texts:
-        # In another order each time, or texts that always fail would hold up the rest.
-        rows = rows.sort("state", F.xxhash64("result_key", F.lit(uuid.uuid4().hex)), "id").limit(limit)
+        # In another order each time, or texts that always fail would hold up the rest. But a run with batch
+        # files must come back to the texts that it asked about.
+        seed = "" if settings.llm.batch else uuid.uuid4().hex
+        rows = rows.sort("state", F.xxhash64("result_key", F.lit(seed)), "id").limit(limit)
         new, stale = min(new, limit), max(0, limit - new)
-    first, later = (max(1, math.ceil(count / most)) for count in (new, stale))
+    first, later = (max(1, math.ceil(count / settings.tables.chunk_rows)) for count in (new, stale))
     spread = F.xxhash64("result_key")
     is_new = F.min("state").over(Window.partitionBy("result_key")) == "new"
     number = F.when(is_new, F.pmod(spread, F.lit(first))).otherwise(first + F.pmod(spread, F.lit(later)))

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,11 +14,11 @@ from pyspark.sql import functions as F
 
 from plainfuse.backends.chat.batch_files import answer_on, write_requests
 from plainfuse.backends.chat.client import Allowance, api_key, live_client
-from plainfuse.backends.chat.exchange import SUBJECT_LENGTH, Answer, Request, subject
+from plainfuse.backends.chat.exchange import SUBJECT_LENGTH, TOO_LONG, Answer, Request, subject
 from plainfuse.checks.verifier import TRIAL, Trust, trial_requests
 from plainfuse.errors import InputError, ModelError
 from plainfuse.pipeline.flow import batches
-from plainfuse.pipeline.running import tried
+from plainfuse.pipeline.running import tried, why_untried
 from plainfuse.settings import Settings
 from plainfuse.spark.tables.run_log import Run
 from plainfuse.spark.tables.schemas import ANSWERS
@@ -63,19 +64,24 @@ class Serving:
         if self._folder:
             self._keep(_in_files(self._folder))
 
-    def try_the_verifier(self) -> None:
+    def try_the_verifier(self) -> bool:
+        """Returns whether the run can go on."""
         if not self._settings.uses_verifier:
-            return
+            return True
         stored = self._store.read(ANSWERS).where(F.col("request").startswith(subject(TRIAL))).drop("run_id")
         known = {row["request"]: Answer(**row.asDict()) for row in stored.collect()}
         with live_client(self._settings.llm, self.access().of_one(1, 1)) as client:
             self._trust, fetched = tried(self._settings, known, client)
         self._keep(fetched)
-        if client and client.outage:
-            raise ModelError(client.outage)
+        if client and self._trust is None:
+            if client.outage or not self._settings.llm.max_tokens_per_run:
+                raise ModelError(why_untried(client))
+            log.warning("llm.max_tokens_per_run was reached in the verifier's trial, which the next run goes on with.")
+            return False
         self._wanted = {each.key: each for each in trial_requests(self._settings.llm, known)}
         if self._trust is not None and not self._trust:
             log.warning("The verifier failed its trial on pairs whose answer is known, so it is not used.")
+        return True
 
     def access(self) -> Access:
         most, spent = self._settings.llm.max_tokens_per_run, self._run.prompt_tokens + self._run.completion_tokens
@@ -95,7 +101,11 @@ class Serving:
             wanted.write.mode("append" if self._has_waiting else "overwrite").parquet(self._waiting)
             self._has_waiting = True
             return True
+        before = self._run.requests
         self._merge(staged.select(F.inline("work.answers")))
+        # The journal also has the answers of a task that was tried again, and of a text that the deadline cut short.
+        if self._journal and sum(1 for _ in _journalled(self._journal)) > self._run.requests - before:
+            self._keep(_journalled(self._journal))
         self._clear_journal()
         self._outage = staged.agg(F.max("work.outage")).collect()[0][0]
         return waiting.isEmpty()
@@ -105,8 +115,16 @@ class Serving:
         if self._outage:
             raise ModelError(self._outage)
         if self._folder:
-            self._run.requests_left = write_requests(self._folder, self._requests_left())
+            self._run.requests_left = write_requests(self._folder, self._affordable(self._requests_left()))
             self._store.spark.range(0, numPartitions=1).write.mode("overwrite").parquet(self._waiting)
+
+    def _affordable(self, requests: Iterator[Request]) -> Iterator[Request]:
+        tokens = self._settings.llm.max_tokens_per_run or math.inf
+        for each in requests:
+            if (tokens := tokens - each.most_tokens) < 0:
+                log.warning("llm.max_tokens_per_run was reached; a later run writes the other requests.")
+                return
+            yield each
 
     def _requests_left(self) -> Iterator[Request]:
         yield from self._wanted.values()
@@ -121,6 +139,8 @@ class Serving:
 
     def _merge(self, answers: DataFrame) -> None:
         """Of repeated answers to one request, a usable one is taken, and the same one each time."""
+        if not self._folder:  # it costs nothing to ask again, and the server's context may have been enlarged
+            answers = answers.where(~F.col("problem").eqNullSafe(TOO_LONG))
         best = F.min(F.struct(F.col("problem").isNotNull(), F.struct("*").alias("answer")))["answer"]
         rows = answers.groupBy(F.col("request").alias("key")).agg(best.alias("best")).select("best.*")
         self._store.merge(ANSWERS, rows.withColumn("run_id", F.lit(self._run.run_id)), "WHEN NOT MATCHED THEN INSERT *")
@@ -149,9 +169,12 @@ def _journalled(folder: Path) -> Iterator[Answer]:
 
 
 def _in_files(folder: Path) -> Iterator[Answer]:
-    unusable = 0
-    for answer in map(answer_on, _lines(folder.glob("answers*.jsonl"))):
-        unusable += not answer
-        yield from filter(None, [answer])
+    unusable, last = 0, ""
+    for line in _lines(folder.glob("answers*.jsonl")):
+        if answer := answer_on(line):
+            yield answer
+        else:
+            unusable, last = unusable + 1, line.strip()[:500]
     if unusable:
-        log.warning("%d lines in %s hold an error or no answer; any still needed are asked again", unusable, folder)
+        message = "%d lines in %s hold an error or no answer; any still needed are asked again. The last is: %s"
+        log.warning(message, unusable, folder, last)
