@@ -169,6 +169,13 @@ def test_only_the_glossary_changes_a_heading_or_a_label():
     assert work.results[0].simplification == page.replace("vehicle", "car")
 
 
+def test_a_hard_term_is_explained_once_where_it_first_can_be():
+    settings = Settings(profile="fast", glossary={"explain": {"lien": "a claim"}}, documents={"grade": 20})
+    page = "# A lien\n\nSee the [lien form](/f) here. We put a lien on it.\n\nThe lien ends in May.\n"
+    (work,) = simplify_texts([Text(page, is_document=True)], settings)
+    assert work.results[0].simplification == page.replace("a lien on", "a lien (a claim) on")
+
+
 def test_a_decision_from_elsewhere_gives_way_to_one_made_here_and_to_markup():
     boats = "They purchased 40 boats."
     page = f"{boats}\n\n{boats}\n\n> {boats}\n\nThey purchased [40](/n) boats."

@@ -1,5 +1,6 @@
 """What the glossary adds once a wording is chosen: a finding for each term left in, and a gloss for each hard one."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from plainfuse.checks.finding import Finding
@@ -7,7 +8,7 @@ from plainfuse.pipeline.records import Passage, Result
 from plainfuse.proposers.house_style import breaches, glosses
 from plainfuse.settings import Settings
 from plainfuse.text.readability import count
-from plainfuse.text.surface import edited, joined
+from plainfuse.text.surface import Edit, edited, joined
 
 
 def with_breaches(passage: Passage, settings: Settings) -> Passage:
@@ -34,11 +35,6 @@ def with_glosses(result: Result, settings: Settings) -> Result:
     if not edits:
         return result
 
-    def shifted(finding: Finding) -> Finding:
-        start = finding.start + sum(len(edit.text) for edit in edits if edit.start <= finding.start)
-        end = finding.end + sum(len(edit.text) for edit in edits if edit.start < finding.end)
-        return replace(finding, start=start, end=max(start, end)) if finding.side == "text" else finding
-
     text = joined(edited(result.simplification, "source", edits))
     counts = count(text)
     return replace(
@@ -50,5 +46,16 @@ def with_glosses(result: Result, settings: Settings) -> Result:
         words_after=counts.words,
         grade_after=round(counts.grade, 2),
         author="; ".join(sorted({"glossary", *(result.author.split("; ") if result.author else ())})),
-        findings=tuple(map(shifted, result.findings)),
+        findings=after_insertions(result.findings, edits),
     )
+
+
+def after_insertions(findings: Sequence[Finding], edits: Sequence[Edit]) -> tuple[Finding, ...]:
+    """Each still on its words."""
+
+    def shifted(finding: Finding) -> Finding:
+        start = finding.start + sum(len(edit.text) for edit in edits if edit.start <= finding.start)
+        end = finding.end + sum(len(edit.text) for edit in edits if edit.start < finding.end)
+        return replace(finding, start=start, end=max(start, end)) if finding.side == "text" else finding
+
+    return tuple(map(shifted, findings))

@@ -9,6 +9,7 @@ from plainfuse.checks.finding import Finding
 from plainfuse.formats import Piece, holds
 from plainfuse.pipeline.documents.decisions import decided
 from plainfuse.pipeline.documents.editing import Item, within_budget, words_in
+from plainfuse.pipeline.documents.glossing import glossed
 from plainfuse.pipeline.documents.grading import PROSE, TITLES, Options, Wording, above, grade_of, toward
 from plainfuse.pipeline.documents.opening import document_of
 from plainfuse.pipeline.documents.salience import load_salience, salience_features
@@ -30,6 +31,8 @@ def join_document(text: Text, passages: Sequence[Passage], settings: Settings) -
     chosen = _toward_the_grade(pieces, offers, settings.documents.grade)
     staying = {at for at in chosen if pieces[at].kind == "fixed" or (at in decisions and decisions[at].is_own)}
     chosen = _within_the_budget(pieces, offers, chosen, staying, text.category, settings)
+    if settings.glossary.explain and float(level) and settings.documents.max_words is None:
+        chosen |= glossed(pieces, passages, chosen, settings.glossary.explain)
     wanted = {at: chosen[at].text if at in chosen else None for at in range(len(pieces))}
     edits = document.accepted(wanted)
     outcomes, winners = [], {}
