@@ -48,6 +48,12 @@ def test_a_run_goes_on_from_stored_tables_and_adds_a_later_column(spark, stored)
     }
 
 
+def test_a_stored_document_is_still_exported(command, stored):
+    (document,) = rows(stored / "out/documents")
+    assert command("export", "--output", stored / "out", "--to", stored / "plain")[0] == 0
+    assert [file.read_text() for file in (stored / "plain").iterdir()] == [document["simplification"]]
+
+
 def test_stored_models_give_what_they_gave(stored):
     models = {file.name.partition(".")[0].replace("-", "_"): str(file) for file in (stored / "models").iterdir()}
     assert character_model(models["character_lm"]).losses([("the", "fee")])[0] == pytest.approx(
