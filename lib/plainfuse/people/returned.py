@@ -35,7 +35,7 @@ def original_of(
     return next(each for likeness, each in scored if likeness == best)
 
 
-def _named(name: str, ids: Sequence[str]) -> Sequence[str]:
+def _named(name: str, ids: list[str]) -> list[str]:
     """The ids with this path, or else with this file name, or else all."""
     same_name = [id for id in ids if PurePosixPath(id).name == PurePosixPath(name).name]
     return [name] if name in ids else same_name or ids

@@ -45,7 +45,8 @@ def document_account(work: Simplified, settings: Settings, top: int, words: str 
             chosen = next((each for each in passage.candidates if each.text == outcome.simplification), None)
             yield from _passage(passage, chosen or passage.candidates[0], result.simplicity, settings, top)
         else:
-            yield from (*(Text(f" doubt: {doubt}") for doubt in doubts_about(outcome)), "")
+            yield from (Text(f" doubt: {doubt}") for doubt in doubts_about(outcome))
+            yield ""
     if work.above_grade and not words:
         yield Text("These passages keep it from the grade:", "bold")
         yield from (Text(f" {text}") for text in work.above_grade)

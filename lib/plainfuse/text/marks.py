@@ -22,7 +22,8 @@ def doubted(text: str, side: str, findings: Findings) -> list[Marked]:
 
 def marked_changes(source: str, text: str, findings: Findings) -> list[Marked]:
     """The pieces that are not new spell the source, and those that are not cut spell the text."""
-    findings, found = list(findings), []
+    findings = list(findings)
+    found: list[Marked] = []
     old, new = _flags(source, "source", findings), _flags(text, "text", findings)
     for is_same, i, j, k, m in stretches(source, text):
         if is_same:

@@ -45,7 +45,7 @@ def _defined(text: str) -> Iterator[str]:
 
 def _could_stand_for(letters: str, words: str) -> bool:
     """The test of Schwartz and Hearst (2003): the first letter opens the words, and the others follow in order."""
-    first, *others = letters.lower().replace("&", "")
+    first, *others = list(letters.lower().replace("&", ""))
     rest = iter(words.lower().removeprefix("the "))
     return not words.startswith(letters) and next(rest, "") == first and all(letter in rest for letter in others)
 

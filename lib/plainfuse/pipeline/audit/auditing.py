@@ -101,7 +101,7 @@ def _wording(located: Located, is_not_english: bool, settings: Settings) -> Word
     spots = paragraph.spots_within(sentence.start, sentence.end)
     code = [(start - sentence.start, end - sentence.start) for start, end, mark in spots if mark.kind == "literal"]
     own = list(seen)
-    for start, end, *_ in (*code, *literal_spans(seen)):
+    for start, end in (*code, *(span[:2] for span in literal_spans(seen))):
         own[max(0, start) : end] = HIDDEN * (end - max(0, start))
     return Wording(seen, "".join(own))
 

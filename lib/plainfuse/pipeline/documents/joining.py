@@ -35,15 +35,16 @@ def join_document(text: Text, passages: Sequence[Passage], settings: Settings) -
         chosen |= glossed(pieces, passages, chosen, settings.glossary.explain)
     wanted = {at: chosen[at].text if at in chosen else None for at in range(len(pieces))}
     edits = document.accepted(wanted)
-    outcomes, winners = [], {}
+    outcomes: list[Outcome] = []
+    winners: list[Candidate] = []
     for at, (piece, passage) in enumerate(zip(pieces, passages, strict=True)):
         is_refused = at not in edits and wanted[at] != piece.text
         winner = passage.candidates[0] if is_refused else chosen.get(at)
         outcome = _outcome(piece, passage, winner, edits.get(at, piece.text), offers.get(at, ()))
         outcomes.append(unwritten(outcome) if is_refused else outcome)
-        winners |= {at: winner} if winner else {}
+        winners += [winner] if winner else []
     output = document.prose(edits) if text.file_bytes else str(document.edited(edits))
-    result = _result(pieces, outcomes, list(winners.values()), output, level)
+    result = _result(pieces, outcomes, winners, output, level)
     if (goal := settings.documents.grade) is None:
         return Simplified(tuple(passages), (result,), tuple(outcomes))
     is_reached = grade_of(_prose(outcomes)) <= goal and result.status != "nothing_fits"
