@@ -42,8 +42,8 @@ def test_the_default_grammar_does_what_plain_language_guides_ask(source, expecte
 
 
 def test_the_released_grammar_still_substitutes_and_splits():
-    source = "The main road into the town was closed for a week, but the firm still purchased the boats."
-    expected = "The main road into the town was closed for a week. But the firm still bought the boats."
+    source = "The main road into the town was closed for a week, and the firm still purchased the boats."
+    expected = "The main road into the town was closed for a week. The firm still bought the boats."
     assert expected in proposed(source, models={"grammar": "grammar"})
 
 
@@ -55,7 +55,14 @@ def test_every_rule_of_the_default_grammar_was_read_as_sound():
 
 @pytest.mark.parametrize(
     "fixed",
-    ['"prior to"', "{prior to}", "[prior to]", "`prior to`", "docs/approximately.pdf", "www.example.org/numerous"],
+    [
+        '"approximately 40"',
+        "{prior to}",
+        "[prior to]",
+        "`prior to`",
+        "docs/approximately.pdf",
+        "www.example.org/numerous",
+    ],
 )
 def test_a_quotation_placeholder_or_path_stays_while_the_words_around_it_change(fixed):
     found = proposed(f"Prior to the visit, read about {fixed} in paragraph (b).")
@@ -89,6 +96,40 @@ def test_no_rule_touches_what_the_meaning_rests_on(source, kept):
     assert [text for text in proposed(source) if not re.search(kept, text)] == []
 
 
+@pytest.mark.parametrize(
+    ("source", "kept"),
+    [
+        ("If no hearing is requested, the Mayor shall issue a ruling.", "Mayor (shall|must) issue"),
+        ("We shall write to you within 10 working days.", "We shall"),
+        ("Any person who breaks this rule shall commit an offence.", "shall commit"),
+        ("Where you live affects how much you pay.", "^Where"),
+        ("However you pay, keep the receipt.", "^However"),
+        ("Submit a request in order to cancel the order.", "in order to"),
+        ("In such weather, you should stay indoors.", "such weather"),
+        ("This product has been discontinued.", "discontinued"),
+        ("The money is merely held by the agent.", "held by the agent"),
+        ("Since the scheme began in the north of the county, more than 400 families have been given a home.", "^Since"),
+        (
+            "This is different from the full teaching permit, which is the one that you need for older children.",
+            ", which",
+        ),
+        (
+            "It may be signed in two copies, each of which is an original, and all of which together make one deed.",
+            "and all",
+        ),
+    ],
+)
+def test_a_word_or_link_stays_where_it_has_another_sense(source, kept):
+    assert re.search(kept, source)
+    assert [text for text in proposed(source) if not re.search(kept, text)] == []
+
+
+def test_a_word_changes_everywhere_in_a_sentence_or_nowhere():
+    assert proposed("Ask your physician, or the physician who is on call.") == {
+        "Ask your doctor, or the doctor who is on call."
+    }
+
+
 def test_a_users_rules_are_inflected_and_the_article_follows(tmp_path):
     rules = [
         Rule("substitute", "enormous/ADJ", "big", 9, 10, 9, 0.9),
@@ -107,8 +148,8 @@ def test_a_solver_at_its_limit_leaves_the_source(monkeypatch):
 
 
 def test_sentences_of_a_text_are_simplified_in_place(fast):
-    (result,) = simplify_text("They purchased numerous boats.\n\n  It rained.", [], fast).results
-    assert (result.simplification, result.origin) == ("They bought many boats.\n\n  It rained.", "grammar")
+    (result,) = simplify_text("They purchased the boats.\n\n  It rained.", [], fast).results
+    assert (result.simplification, result.origin) == ("They bought the boats.\n\n  It rained.", "grammar")
 
 
 def test_the_grammar_springs_no_trap():

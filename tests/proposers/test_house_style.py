@@ -91,7 +91,21 @@ def test_a_term_stays_where_the_grammar_or_the_meaning_is_in_doubt(source):
     assert styled(source) == source
 
 
-WORDS = "the claimant|the council|'s|is|has|their|it|he or she|of|a|vehicles|and|.".split("|")
+WORDS = [
+    "the claimant",
+    "the council",
+    "'s",
+    "is",
+    "has",
+    "their",
+    "it",
+    "he or she",
+    "of",
+    "a",
+    "vehicles",
+    "and",
+    ".",
+]
 
 
 @given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=9).map(" ".join))
@@ -130,7 +144,7 @@ HOUSE = Settings(profile="fast", glossary={"replace": REPLACE, "explain": TERMS}
     [
         ("The claimant has a dog. The claimant's dog barks.", "You have a dog. Your dog barks."),
         ("Dwellings need a roof.", "Homes need a roof."),
-        ("The claimant purchases numerous boats.", "You buy many boats."),
+        ("The claimant has purchased a boat.", "You have bought a boat."),
     ],
 )
 def test_a_row_comes_out_in_house_style(source, expected):

@@ -59,7 +59,8 @@ def clause_seams(parse: Parse, words: Words) -> Iterator[Seam]:
 def _parts_cleanly(parse: Parse, left: Words, link: Words, right: Words, first: Token, second: Token) -> bool:
     said, outside = {token.lower for token in link}, unbracketed(parse, left)
     is_half_a_pair = has_any(outside, "first_halves") or "not only" in spoken(left) or "not just" in spoken(left)
-    if is_half_a_pair or right[0].lower in ("which", "that"):
+    is_a_relative = right[0].lower in ("which", "that") or spoken(right[1:3]) in ("of which", "of whom")
+    if is_half_a_pair or is_a_relative:
         return False
     if finite_part(parse, second).tag == "VBD" and not any(token.tag == "VBD" for token in left):
         return False  # more often a participle than a change of tense
@@ -90,7 +91,8 @@ def _parts_cleanly(parse: Parse, left: Words, link: Words, right: Words, first: 
     if "_".join(token.lower for token in link if token.text != ",") in word_list("free_links"):
         return not (is_reported or has_any(later, "conditionals")) and (is_marked or not has_a_later_clause)
     if said & {"because", "since"}:
-        if not is_marked and _may_govern_a_reason(parse, first, left):
+        is_long = length(left) > (3 if is_marked else 2) * _WORTH_A_SENTENCE  # the reason may be for its last phrase
+        if is_long or (not is_marked and _may_govern_a_reason(parse, first, left)):
             return False
     elif "provided" in said and any(token.lower == "shall" for token in right):
         return False  # a statute's proviso is a rule of its own, and no condition
@@ -111,9 +113,8 @@ def _may_govern_a_reason(parse: Parse, verb: Token, words: Words) -> bool:
     """As in "is not void because ...", "may be refused because ..." and "some fail because ..."."""
     is_hedged = finite_part(parse, verb).lower in ("may", "might", "can", "could") or has_any(words, "vague_amounts")
     is_hedged |= any(is_indefinite(parse, subject) for subject in parse.children(verb, *SUBJECTS))
-    is_long = length(words) > 2 * _WORTH_A_SENTENCE  # the reason may be for its last phrase alone
     is_conditional = has_any(words, "conditionals") or not parse.children(verb, *SUBJECTS)
-    return is_negated(parse, verb) or is_hedged or is_conditional or words[-1].pos == "ADV" or is_long
+    return is_negated(parse, verb) or is_hedged or is_conditional or words[-1].pos == "ADV"
 
 
 def front_seams(parse: Parse, words: Words) -> Iterator[Seam]:
@@ -128,6 +129,8 @@ def front_seams(parse: Parse, words: Words) -> Iterator[Seam]:
         first, second = main_verb(parse, left), main_verb(parse, right)
         if not first or not second or second.dep != "ROOT" or opening_words(parse, second, right):
             continue
+        if words[start + size - 1].head != first.index:
+            continue  # the opening clause ended at an earlier comma
         if _stands_first(parse, lead, first, left) and not has_any(right[:1], "sentence_links"):
             is_condition = lead in word_list("conditionals")
             is_long = length(left) >= _LONG_CONDITION and length(right) >= 7 and length(words) >= 2 * _LONG_CONDITION
@@ -145,6 +148,9 @@ def _stands_first(parse: Parse, lead: str, verb: Token, words: Words) -> bool:
     after_a_comma = list(dropwhile(lambda token: token.text != ",", unbracketed(parse, words)))[1:]
     if finite_verbs(parse, after_a_comma) and verb.index < after_a_comma[0].index and after_a_comma[0].tag != "CC":
         return False  # the main clause may have begun at that comma
+    finite = finite_part(parse, verb)
+    if lead == "since" and (finite.tag == "VBD" or (finite.lemma == "have" and finite != verb)):
+        return False  # it may tell the time, and give no reason
     if lead in ("while", "whilst"):  # it may tell the time, and concede nothing
         return subject.lower != "you" and verb.tag not in ("VBG", "VBN")
     return not any(token.lower in ("any", "ever") for token in words[: verb.index - words[0].index])

@@ -19,7 +19,17 @@ from plainfuse.text.tokens import Parse, Token
 OPEN_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
 ANY_WORD = "_"
 NOTHING = "-"  # as a rewrite: the words are padding, and go
-_CLASSES = ("@stative", "@legal_effect", "@negative", "@join", "@before_a_noun", "@message")  # lists in words.toml
+# Lists in words.toml.
+_CLASSES = (
+    "@stative",
+    "@legal_effect",
+    "@negative",
+    "@join",
+    "@before_a_noun",
+    "@message",
+    "@takes_infinitive",
+    "@of_place",
+)
 _CONDITION = re.compile(r"(?P<fact>[a-z]+)(?P<negated>!?)=(?P<values>\S+)")
 
 

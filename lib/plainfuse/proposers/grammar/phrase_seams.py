@@ -20,7 +20,7 @@ from plainfuse.proposers.grammar.seams import (
 )
 from plainfuse.proposers.grammar.surroundings import is_actor
 from plainfuse.proposers.grammar.uses import Piece, stretch
-from plainfuse.text.clauses import FINITE, finite_part, is_indefinite, is_negated, is_past
+from plainfuse.text.clauses import FINITE, SUBJECTS, finite_part, is_indefinite, is_negated, is_past
 from plainfuse.text.inflection import inflected, is_plural, subject_of
 from plainfuse.text.lexicon import word_list
 from plainfuse.text.tokens import Parse, Token
@@ -67,6 +67,11 @@ def relative_seams(parse: Parse, words: Words) -> Iterator[Seam]:
             or any(token.lower == "which" for token in left)
             or finite.lower in ("shall", "must")
         ):
+            continue
+        # A second "this" would be taken for the first, and "this is to" for a purpose.
+        if any(token.lower in ("this", "these") and token.dep in SUBJECTS for token in left):
+            continue
+        if finite.lemma == "be" and parse.at(finite.index + 1).tag == "TO":
             continue
         noun = left[-1]
         verb = parse.tokens[finite.head] if finite.dep in ("aux", "auxpass") else finite

@@ -49,7 +49,7 @@ def proposals(parse: Parse, settings: Settings, kept: Sequence[str] = ()) -> Ite
     answers = [_boldest_safe(root, settings), *(_best(root, target, settings) for target in OTHERS)]
     for derivation in filter(None, chain.from_iterable(zip_longest(*answers))):
         spans = realised(parse.text, _uses(derivation))
-        if joined(spans) not in seen:
+        if joined(spans) not in seen and _is_consistent(_uses(derivation), uses):
             seen.add(joined(spans))
             yield Proposal(spans, "grammar", "grammar", _features(derivation, len(parse.tokens) + 5))
 
@@ -73,6 +73,14 @@ def _boldest_safe(root: Node, settings: Settings) -> list[Derivation]:
 
 def _uses(derivation: Derivation) -> list[Use]:
     return [option.use for option in derivation if option.use]
+
+
+def _is_consistent(taken: Sequence[Use], licensed: Sequence[Use]) -> bool:
+    """Whether a word that is replaced at one place is gone at each other place where its rule applies."""
+    rules = {use.rule for use in taken if use.rule.kind == "substitute"}
+    gone = [span for use in taken for span in use.removed]
+    twins = (use for use in licensed if use.rule in rules)
+    return all(any(start < twin.end and twin.start < end for start, end in gone) for twin in twins)
 
 
 def _doubt(derivation: Derivation) -> float:

@@ -122,9 +122,9 @@ def _active_verb(parse: Parse, helpers: Words, verb: Token, agent: Token) -> tup
         if all(word in ("not", "also") for word in said[1:-1]):
             return " ", stretch(parse, helpers[0].index, helpers[-2].index), f" {verb.lemma} "
         return ()
-    adverbs = [
-        token.lower for token in helpers[1:] if token.tag == "RB" and token.dep != "neg" and token.lower != "only"
-    ]
+    if has_any(helpers, "focusing"):
+        return ()  # it would single out the other noun
+    adverbs = [token.lower for token in helpers[1:] if token.tag == "RB" and token.dep != "neg"]
     tense = [word for word in said if word not in adverbs]
     if tense in (["was"], ["were"]):
         words = [*adverbs, inflected(verb.lemma, "VBD")]

@@ -25,10 +25,17 @@ def substitutions(parse: Parse, grammar: Grammar) -> list[Use]:
             phrase = pattern.match(parse, token.index)
             if phrase and not _is_part_of_a_term(parse, phrase) and (use := _use(parse, phrase, rule, pattern)):
                 found.append((phrase, use))
-    # Two names would be read as two things, so a noun changes everywhere in the sentence or nowhere.
+    # Two names would be read as two things, so a name changes everywhere in the sentence or nowhere.
     covered = {token for phrase, _ in found for token in phrase}
-    staying = {token.lemma for token in parse.tokens if token.pos == "NOUN" and token not in covered}
-    return [use for (word, *more), use in found if more or word.pos != "NOUN" or word.lemma not in staying]
+    staying = {_name(parse, token) for token in parse.tokens if token not in covered} - {""}
+    return [use for (word, *more), use in found if more or _name(parse, word) not in staying]
+
+
+def _name(parse: Parse, word: Token) -> str:
+    """A noun, or an adjective with its noun. Other words name nothing."""
+    if word.dep == "amod":
+        return f"{word.lemma} {parse.tokens[word.head].lemma}"
+    return word.lemma if word.pos == "NOUN" else ""
 
 
 def _is_part_of_a_term(parse: Parse, phrase: Sequence[Token]) -> bool:
