@@ -1,4 +1,4 @@
-"""The jobs that fill a result table, and do only what is new: `simplify`, `simplify-documents` and `check`."""
+"""The jobs that fill a result table with only what is new: `simplify`, `simplify-documents`, `check`, `audit`."""
 
 import logging
 import os
@@ -12,22 +12,27 @@ from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
 from plainfuse.files.input_spec import InputSpec
-from plainfuse.pipeline.needs import signature
+from plainfuse.pipeline.audit import auditing
+from plainfuse.pipeline.needs import for_rows, signature
 from plainfuse.settings import Settings
 from plainfuse.spark.io.readers import Hold, located
 from plainfuse.spark.io.texts import Texts, read_texts
 from plainfuse.spark.jobs import removal
+from plainfuse.spark.jobs.audit import audited, texts_or_documents
+from plainfuse.spark.jobs.audit_report import totals
 from plainfuse.spark.jobs.estimate import estimated_requests, estimated_seconds
 from plainfuse.spark.jobs.pending import Chunk, Pending, chunks, pending_texts
 from plainfuse.spark.jobs.progress import showing_progress
 from plainfuse.spark.jobs.publish import clear_staging, publish, publish_rejects, recover, stage
+from plainfuse.spark.jobs.reuse import Reuse
 from plainfuse.spark.jobs.scope import Scope
 from plainfuse.spark.jobs.serving import Serving
 from plainfuse.spark.jobs.steps import computed
+from plainfuse.spark.jobs.summary import failed_checks
 from plainfuse.spark.tables import upkeep
 from plainfuse.spark.tables.kinds import KINDS, Kind
 from plainfuse.spark.tables.run_log import Run, recorded
-from plainfuse.spark.tables.schemas import ANSWERS, REJECTS, RUNS
+from plainfuse.spark.tables.schemas import ANSWERS, CHECKS, REJECTS, RUNS
 from plainfuse.spark.tables.store import Store
 from plainfuse.spark.tables.writer_lock import sole_writer
 
@@ -45,13 +50,14 @@ def simplify_job(
     kind: Kind = KINDS["simplifications"],
 ) -> dict[str, Any]:
     deadline = time.time() + 60 * scope.max_minutes if scope.max_minutes else float("inf")
-    store = Store(spark, output)
+    store, settings = Store(spark, output), settings if kind.is_documents or kind.is_audits else for_rows(settings)
     name = located(os.fspath(spec.path)) if isinstance(spec.path, str | os.PathLike) else "DataFrame"
-    run = Run(name, settings.model_dump_json(), signature(settings, kind.is_documents))
+    signed = auditing.signature(settings) if kind.is_audits else signature(settings, kind.is_documents)
+    run, read = Run(name, settings.model_dump_json(), signed), texts_or_documents if kind.is_audits else read_texts
     with _holding() as hold:
         with run.timing("read"):
             log.info("Reading %s", name)
-            texts = read_texts(spark, spec, settings.limits, kind, hold)
+            texts = read(spark, spec, settings.limits, kind, hold)
             if scope.remove_missing:
                 removal.require_whole_input(texts)
         if scope.dry_run:
@@ -69,8 +75,14 @@ def simplify_job(
                 _work_through(pending, store, kind, settings, scope, run, deadline, check, serving)
             if serving:
                 serving.finish()
-            _require_enough_results(run, store, settings)
-    return vars(run)
+            _require_enough_results(run, texts, store, settings)
+            run.audit_totals = totals(store) if kind.is_audits else None
+        return vars(run) | ({"rows_failed": _failed(texts, store)} if kind.results is CHECKS else {})
+
+
+def _failed(texts: Texts, store: Store) -> int:
+    """Of this input's texts. The table may also hold those of other inputs, and earlier wordings."""
+    return failed_checks(store).join(texts.accepted, "id", "left_semi").count()
 
 
 @contextmanager
@@ -140,14 +152,14 @@ def _work_through(
     check: Callable[[], None],
     serving: Serving | None,
 ) -> None:
-    if serving:
-        serving.try_the_verifier()
-    for chunk in chunks(pending, store, kind, settings.tables.chunk_rows, scope.limit):
+    if serving and not serving.try_the_verifier():
+        return
+    for chunk in chunks(pending, store, kind, settings, scope.limit):
         if time.time() >= deadline:
             break
         check()
         with run.timing("compute"), showing_progress(store.spark):
-            staged = stage(store, kind, _with_work(chunk, kind, settings, run, deadline, serving))
+            staged = stage(store, kind, _with_work(chunk, store, kind, settings, run, deadline, serving))
         with run.timing("publish"):
             check()
             can_go_on = not serving or serving.settle(staged)
@@ -162,10 +174,15 @@ def _work_through(
 
 
 def _with_work(
-    chunk: Chunk, kind: Kind, settings: Settings, run: Run, deadline: float, serving: Serving | None
+    chunk: Chunk, store: Store, kind: Kind, settings: Settings, run: Run, deadline: float, serving: Serving | None
 ) -> DataFrame:
     """The chunk's rows that were reached by the deadline. Texts with the same content are computed once."""
-    work = computed(chunk.rows.dropDuplicates(["result_key"]), chunk.characters, settings, kind, deadline, serving)
+    distinct = chunk.rows.dropDuplicates(["result_key"])
+    if kind.is_audits:
+        work = audited(distinct, chunk.characters, settings, deadline)
+    else:
+        reuse = Reuse(store, settings, run.signature) if kind.is_documents else None
+        work = computed(distinct, chunk.characters, settings, kind, deadline, serving, reuse)
     middle = min(settings.levels, key=lambda level: abs(float(level) - 0.5))
     return chunk.rows.join(work.hint("shuffle_hash"), "result_key", "inner").withColumns(
         {
@@ -179,11 +196,12 @@ def _with_work(
     )
 
 
-def _require_enough_results(run: Run, store: Store, settings: Settings) -> None:
+def _require_enough_results(run: Run, texts: Texts, store: Store, settings: Settings) -> None:
     rows, reasons = run.rows_read + run.rows_left, f"see {store.path('rejects')} for the reasons"
     if run.rows_rejected == rows:
         raise InputError(f"nothing in the input was usable; {reasons if rows else 'it has no rows'}")
-    if run.rows_rejected >= _FEW_REJECTS and run.rows_rejected > settings.tables.reject_share * rows:
-        raise InputError(
-            f"{run.rows_rejected:,} of {rows:,} rows were rejected, which is above tables.reject_share; {reasons}"
-        )
+    # A site's folder may hold more pictures than pages.
+    others = texts.rejected.where("reason = 'other_format'").count() if run.rows_rejected >= _FEW_REJECTS else 0
+    rejected, rows = run.rows_rejected - others, rows - others
+    if rejected >= _FEW_REJECTS and rejected > settings.tables.reject_share * rows:
+        raise InputError(f"{rejected:,} of {rows:,} rows were rejected, which is above tables.reject_share; {reasons}")
