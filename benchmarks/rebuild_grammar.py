@@ -49,6 +49,8 @@ def rebuild_plain_grammar(data: Path) -> None:
 
 if __name__ == "__main__":
     folder, wanted = Path(sys.argv[1]), sys.argv[2:] or ["grammar-plain"]
+    if unknown := set(wanted) - {"grammar-plain", "salience"}:
+        sys.exit(f"cannot rebuild {', '.join(sorted(unknown))}; name grammar-plain or salience")
     if "grammar-plain" in wanted:
         rebuild_plain_grammar(folder)
     if "salience" in wanted:
