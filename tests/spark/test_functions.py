@@ -27,8 +27,6 @@ def test_transform_adds_columns_to_a_batch_or_a_stream(spark, tmp_path):
 
 def test_the_sql_functions(spark):
     plainfuse.register(spark, settings=SETTINGS)
-    rows = spark.sql(
-        "SELECT simplify(s), simplification_risk(s, t), reading_grade(t) FROM VALUES (:s, :t), (NULL, NULL) AS v(s, t)",
-        args={"s": SOURCE, "t": "Pay by 6 May."},
-    )
+    pairs = spark.createDataFrame([(SOURCE, "Pay by 6 May."), (None, None)], "s string, t string")
+    rows = spark.sql("SELECT simplify(s), simplification_risk(s, t), reading_grade(t) FROM {pairs}", pairs=pairs)
     assert list(map(tuple, rows.collect())) == [(PLAIN, 1, pytest.approx(0.39 * 4 + 11.8 - 15.59)), (None, None, None)]
