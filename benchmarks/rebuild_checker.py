@@ -37,12 +37,10 @@ def taught(labelled: Sequence[Labelled]) -> list[Labelled]:
     return [each for each in dict.fromkeys(labelled) if not is_held_out(each.source)]
 
 
-def real_and_varied(data: Path) -> list[Labelled]:
-    """The faults that this pipeline and people really make, and twins in other styles and on other subjects."""
-    varied = [each for name in ("free-1", "general-1") for each in rewrites(data, f"rewrites/{name}.jsonl")]
-    own = (each.labelled for each in readings(data, "readings/pipeline-*.jsonl"))
-    people = (each.labelled for each in readings(data, "readings/people.jsonl"))
-    return [*own, *taught([*twins(varied, 2), *people])]
+def own_candidates(data: Path) -> list[Labelled]:
+    """The pipeline's, as they were read; and some other rewrites, so that it does not forget those."""
+    others = [*rewrites(data, "rewrites/free-3.jsonl")[:250], *rewrites(data, "rewrites/general-2.jsonl")[:150]]
+    return [*(each.labelled for each in readings(data, "readings/pipeline-*.jsonl")), *taught(list(twins(others, 4)))]
 
 
 def trained(file: Path, labelled: Sequence[Labelled], start: Path | None) -> Path:
@@ -63,4 +61,7 @@ if __name__ == "__main__":
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     args.folder.mkdir(parents=True, exist_ok=True)
     first = trained(args.folder / "first.npz", list(twins(rewrites(args.data, "rewrites/close-[2367].jsonl"), 1)), None)
-    trained(args.folder / "second.npz", real_and_varied(args.data), first)
+    varied = [each for name in ("free-1", "general-1") for each in rewrites(args.data, f"rewrites/{name}.jsonl")]
+    read = [each.labelled for each in readings(args.data, "readings/people.jsonl")]
+    second = trained(args.folder / "second.npz", taught([*twins(varied, 2), *read]), first)
+    trained(args.folder / "third.npz", own_candidates(args.data), second)

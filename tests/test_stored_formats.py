@@ -11,7 +11,7 @@ from deltalake import DeltaTable, QueryBuilder
 import plainfuse
 from plainfuse.backends.keras.character_lm import character_model
 from plainfuse.backends.keras.siamese import siamese
-from plainfuse.models.adapter import check_base, load_adapter
+from plainfuse.models.adapter import OPEN, check_base, load_adapter
 from plainfuse.pipeline.documents.salience import load_salience
 from plainfuse.pipeline.flow import simplify_text
 from plainfuse.spark.tables.schemas import SIMPLIFICATIONS
@@ -56,7 +56,7 @@ def test_stored_models_give_what_they_gave(stored):
     assert siamese(models["siamese"]).similarities([FERRY], ["The ferry leaves."]) == pytest.approx([0.8424], abs=1e-3)
     assert load_ngrams(models["ngrams"]).sentences == 30 and load_salience(models["salience"]).weights
     check_base(models["rewriter"], "google/flan-t5-small")
-    assert load_adapter(models["rewriter"]).weights["controls"] == pytest.approx(0.01, abs=1e-4)
+    assert load_adapter(models["rewriter"]).weights["controls"][:OPEN] == pytest.approx(0.01, abs=1e-4)
     settings = plainfuse.Settings(profile="fast", models=models, fusion={"merge": "alignment"})
     (result,) = simplify_text("The bed was purchased yesterday.", ["The bed was bought yesterday."], settings).results
     assert result.simplification == "The bed was bought yesterday."
