@@ -244,7 +244,7 @@ class Models(_Group):
     siamese: str = Field(default="siamese", description="The shipped model, or a file from `train-siamese`.")
     aligner: str = Field(default="aligner", description="The shipped model, or a file from `train-aligner`.")
     rewriter: str = Field(
-        default="rewriter-open",
+        default="rewriter-plain",
         description="The built-in writer's adapter: a shipped one, or a file from `train-rewriter`.",
     )
     rewriter_base: str | None = Field(

@@ -220,3 +220,9 @@ def test_prose_after_a_deep_list_is_read():
 def test_what_cannot_be_read_is_refused_with_its_cause(content, format, cause):
     with pytest.raises(InputError, match=cause):
         formats.read(content, format)
+
+
+@pytest.mark.parametrize("mark", ":—")
+def test_a_lead_in_ends_with_a_colon_or_a_dash(mark):
+    lead_in = f"The operators of all stations must{mark}"
+    assert [piece.lead_in for piece in pieces(f"{lead_in}\n\n- keep a record of each sale\n")] == ["", lead_in]

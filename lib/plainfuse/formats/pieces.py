@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from plainfuse.formats.blocks import Place
 from plainfuse.formats.paragraphs import Paragraph, Sentence
 from plainfuse.formats.typed_lists import style_of
+from plainfuse.text.context import LEADS_IN
 
 Kind = Literal["sentence", "heading", "label", "quotation", "fixed"]
 
@@ -46,7 +47,7 @@ class _Lists:
         if key is None:
             self._lead_ins.clear()
             return ""
-        lead_in = self._lead_ins.setdefault(key, previous if previous.endswith(":") else "")
+        lead_in = self._lead_ins.setdefault(key, previous if previous.endswith(LEADS_IN) else "")
         while next(reversed(self._lead_ins)) != key:
             self._lead_ins.popitem()
         return lead_in
@@ -90,7 +91,7 @@ def _kind(paragraph: Paragraph, sentence: Sentence, text: str, kept: tuple[str, 
         return "quotation"
     words = len(text.split())
     has_stop = _FULL_STOP.search(text[-8:]) is not None
-    is_clause = bool(lead_in) or text.endswith((":", ";"))
+    is_clause = bool(lead_in) or text.endswith((*LEADS_IN, ";"))
     if words < (_WORDS_WITH_A_STOP if has_stop else _WORDS_IN_A_CLAUSE if is_clause else _WORDS_ALONE):
         return "label"
     if sum(map(str.isalnum, text)) > sum(map(str.isalnum, "".join(kept))):

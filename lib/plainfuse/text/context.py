@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+LEADS_IN = (":", "—", "–")  # how the lead-in of a list ends; British statutes use a dash
+
 
 @dataclass(frozen=True)
 class Context:

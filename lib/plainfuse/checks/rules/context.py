@@ -110,5 +110,5 @@ def _lead_in(source: Parse, text: Parse) -> Iterator[Finding]:
     """The items go on from its last word, which may change only for another of its kind, as "give" for "provide"."""
     old, new = source.at(len(source.tokens) - 2), text.at(len(text.tokens) - 2)
     are_alike = old.pos == new.pos == "NOUN" or (old.tag == new.tag and old.pos == new.pos == "VERB")
-    if not text.text.endswith(":") or not (old.lower == new.lower or are_alike):
+    if not text.text.endswith(source.text[-1]) or not (old.lower == new.lower or are_alike):
         yield of_whole("context", "the list's items would no longer follow from it", text.text)
