@@ -43,7 +43,8 @@ def _surprise(passage: Passage, candidate: Candidate) -> dict[str, float]:
     """A fusion or a repair is as unsure as the least sure of the texts that it is made from."""
     parents = {span.parent for span in candidate.spans}
     written = (each for each in passage.candidates if SURPRISE in each.features and each.spans[0].parent in parents)
-    surprises = [each.features[SURPRISE] for each in written]
+    surprises = [each.features[SURPRISE] for each in written if not each.repairs]
+    surprises += [candidate.features[SURPRISE]] if SURPRISE in candidate.features else []
     return {SURPRISE: max(surprises)} if surprises else {}
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from plainfuse.backends.chat.exchange import Request, looked_up
+from plainfuse.checks.risk import SURPRISE
 from plainfuse.pipeline.checking import ruled
 from plainfuse.pipeline.parents import author_of, parsed, premise
 from plainfuse.pipeline.rankers import Describing
@@ -63,6 +64,7 @@ def _with_repair(
 ) -> Passage:
     author = failed.author if origin == failed.origin else author_of(passage, spans)
     given = {DELETES: 1.0} if failed.features.get(DELETES) else {}
+    given |= {SURPRISE: failed.evidence[SURPRISE]} if SURPRISE in failed.evidence else {}
     repair = Candidate(joined(spans), origin, spans, author, given, repairs=failed.repairs + 1, shortlisted=True)
     return passage.with_changed([ruled(passage, Describing(passage, settings)(repair), settings)])
 
