@@ -29,12 +29,13 @@ from plainfuse.settings import Models
 PAIRS_PER_SOURCE = 200
 SHARE_OF_RATINGS = 0.1  # of the thesis ranker's general weights, where there are rewrites
 SHARE_OF_GAIN = 0.5
-# Any change costs a little adequacy, so that the low end of the dial prefers mild edits.
-ADEQUACY = {0: 4.6, 1: 4.7, 2: 4.2}
+# Each gain as ratings of adequacy and simplicity. A bold change costs more adequacy, so that the low end of the dial
+# prefers mild edits.
+RATINGS = {0: (4.7, 0), 1: (4.9, 0.6), 2: (4.3, 2)}
 # What makes a text easy, or lose content, and which way it may count. Nothing here says where a text came from.
 GAIN_FEATURES = {
     **dict.fromkeys(("is_source", "near_copy"), 0),
-    **dict.fromkeys(("lost_rarity", "splits"), 1),
+    **dict.fromkeys(("lost_rarity", "new_content", "splits"), 1),
     **dict.fromkeys(("net_loss_squared", "lost_names_and_numbers", "repeated_content", "fragments", "odd_joins"), -1),
     **dict.fromkeys(("new_rarity", "syllables_per_word", "hard_words", "passives", "clause_marks", "grade"), -1),
     **dict.fromkeys(("sentence_length", "longest_sentence", "long_sentence_words"), -1),
@@ -73,16 +74,16 @@ def fitted(examples: Sequence[Example], names: Sequence[str], signs: dict[str, i
 
 def gain_groups(data: Path) -> list[Group]:
     """Sound texts by the gain that was read in them; and rewrites beside a twin that lost something."""
-    read = defaultdict(dict)
-    for one in (one for one in readings(data) if one.labelled.fault == "ok"):
-        read[one.labelled.source][one.labelled.text] = Rating(
-            one.labelled.text, "rewrite", ADEQUACY[one.gain], one.gain
-        )
-    groups = [Group("read", source, tuple(ratings.values())) for source, ratings in read.items()]
-    for one in rewrites(data, "rewrites/free-*.jsonl"):
+    groups = []
+    for name in ("people", "small-writer", "pipeline-*"):
+        read = defaultdict(dict)
+        for one in (one for one in readings(data, f"readings/{name}.jsonl") if one.labelled.fault == "ok"):
+            read[one.labelled.source][one.labelled.text] = Rating(one.labelled.text, "rewrite", *RATINGS[one.gain])
+        groups += (Group(name, source, tuple(ratings.values())) for source, ratings in read.items())
+    for one in rewrites(data, "rewrites/free-1.jsonl"):
         gain, losses = 1 if one.style == "light" else 2, [edit for edit in one.edits if edit["fault"] == "lost"]
-        sound = Rating(one.text, "rewrite", ADEQUACY[gain], gain - 0.3)
-        shorter = (replace(sound, text=one.twin([edit]).text, adequacy=ADEQUACY[gain] - 0.6) for edit in losses[:1])
+        sound = Rating(one.text, "rewrite", *RATINGS[gain])
+        shorter = (replace(sound, text=one.twin([edit]).text, adequacy=RATINGS[gain][0] - 0.6) for edit in losses[:1])
         groups.append(Group("written", one.source, (sound, *shorter)))
     return groups
 

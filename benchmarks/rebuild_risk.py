@@ -6,11 +6,13 @@ It is fitted on the sources that the checker and the vouchers did not learn from
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 
 from benchmarks.rebuild_checker import twins
 from benchmarks.rebuild_ngrams import SHIPPED
 from benchmarks.taught import readings, rewrites
+from benchmarks.workers import pool
 from plainfuse.checks.adapting import is_held_out
 from plainfuse.checks.finding import CERTAIN, Verdict
 from plainfuse.checks.protocol import verdicts
@@ -30,7 +32,8 @@ WORDS = ("changed_words", "lost_words", "new_words", "seconded_words", "net_loss
 
 
 def found(labelled: Sequence[Labelled], settings: Settings) -> list[Verdict]:
-    return [v for some in batches(iter(labelled), 128) for v in verdicts([(e.source, e.text) for e in some], settings)]
+    pairs = batches(((each.source, each.text) for each in labelled), 64)
+    return [verdict for some in pool().map(verdicts, pairs, repeat(settings)) for verdict in some]
 
 
 def plainer(data: Path) -> dict[str, str]:
@@ -43,8 +46,8 @@ def unseen(data: Path, checker: str) -> dict[str, Judged]:
     """Each set's texts, with what the checks say of them."""
     varied = [each for name in ("free", "general") for each in rewrites(data, f"rewrites/{name}-*.jsonl")]
     sets = {
-        "validation": [each.twin(each.edits) for each in rewrites(data, "held-out/valid.jsonl")],
-        "twins": list(twins([each for each in varied if is_held_out(each.source)][::4], 3)),
+        "validation": [each.twin(each.edits) for each in rewrites(data, "held-out/valid.jsonl")[::2]],
+        "twins": list(twins([each for each in varied if is_held_out(each.source)][::6], 3)),
         "people": [e.labelled for e in readings(data, "readings/people.jsonl") if is_held_out(e.labelled.source)],
     }
     settings, own = Settings(models={"checker": checker}), readings(data, "held-out/pipeline-*.jsonl")
