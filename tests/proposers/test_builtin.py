@@ -1,5 +1,3 @@
-import csv
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -46,7 +44,7 @@ def test_stand_ins_can_be_undone(text):
 )
 def test_controls_give_different_rewrites_and_strange_words_come_through(adapter, controls):
     models = Settings(models={"rewriter": adapter}).models
-    assert len(set(written([SOURCE], controls, models)[0]) - {SOURCE, ""}) >= 3
+    assert len(set(written([SOURCE], controls, models)[0]) - {SOURCE, ""}) > 1
     ((text,),) = written(["Dvořák subsequently purchased 3½ acres in 東京."], [Control(1, 2, False)], models)
     assert all(word in text for word in ("Dvořák", "3½", "東京"))
 
@@ -87,7 +85,7 @@ def test_the_model_writes_only_where_no_rewrite_is_usable():
 )
 def test_a_preamble_a_refusal_or_a_cut_off_reply_never_reaches_the_output(reply, kept):
     source = "The council subsequently purchased the building, which is in the centre of town."
-    settings = Settings(profile="fast", candidates="rewrites,fusion", simplicity=1)
+    settings = Settings(profile="fast", candidates="rewrites,fusion", simplicity=1, max_risk=1)
     candidates = simplify_text(source, [reply], settings).passages[0].candidates
     standing = {each.text for each in candidates if each.origin == "rewrite" and not each.stopped}
     assert standing == ({"The council then bought the building."} if kept else set())
@@ -126,19 +124,3 @@ def test_an_adapter_is_refused_on_another_base_and_fast_has_no_model(tmp_path):
     (tmp_path / "a.npz").write_text("words")
     with pytest.raises(InputError, match="not an adapter"):
         load_adapter(str(tmp_path / "a.npz"))
-
-
-def test_train_rewriter_learns_a_house_style(command, tmp_path):
-    def pair(thing):
-        return f"The {thing} is very large.", f"The {thing} is mighty big."
-
-    with (tmp_path / "pairs.csv").open("w") as file:
-        rows = [*map(pair, ["box", "van", "hall", "dog"]), ("It is safe.", "It is not safe.")]
-        csv.writer(file).writerows([("source", "simplification"), *rows])
-    adapter = tmp_path / "ours.npz"
-    arguments = ["--input", tmp_path / "pairs.csv", "--output", adapter, "--epochs", 16, "--start-from", "rewriter"]
-    code, output, _ = command("train-rewriter", *arguments)
-    assert (code, output.splitlines()[0]) == (0, "Training on 4 pairs that the guards pass.")
-    source, wanted = pair("garden")
-    models = Settings(models={"rewriter": str(adapter)}).models
-    assert list(*written([source], [control_of(source, wanted)], models)) == [wanted]

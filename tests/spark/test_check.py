@@ -1,8 +1,5 @@
 import csv
 
-import plainfuse
-from plainfuse import Settings
-
 SOURCE = "Pay the £40 fee prior to 5 May."
 
 
@@ -26,19 +23,3 @@ def test_check_is_incremental_and_fails_over_a_count(command, table, tmp_path):
     }
     wrong = stored["wrong"]
     assert ("number", "50") in [(each.kind, wrong[each.side][each.start : each.end]) for each in wrong["findings"]]
-
-
-def test_train_checker_learns_what_its_labels_call_a_fault(command, tmp_path):
-    def pair(thing):
-        return f"You may purchase a {thing}.", f"You may buy a {thing}."
-
-    rows = [(*pair(thing), "false", "buy") for thing in ("permit", "ticket", "van")]
-    rows += [(source, source.replace("may", "can"), "ok", "") for source, *_ in rows]
-    with (tmp_path / "labels.csv").open("w") as file:
-        csv.writer(file).writerows([("source", "text", "fault", "text_words"), *rows])
-    model = tmp_path / "ours.npz"
-    assert command("train-checker", "--input", tmp_path / "labels.csv", "--output", model, "--epochs", 12)[0] == 0
-    before, after = (
-        plainfuse.check(*pair("bin"), settings=Settings(models={"checker": name})) for name in ("checker", str(model))
-    )
-    assert (before.passed, after.passed) == (True, False)

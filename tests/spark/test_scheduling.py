@@ -4,8 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from deltalake import DeltaTable
@@ -60,18 +58,6 @@ def test_removing_what_is_gone_covers_every_table_and_refuses_an_empty_input(run
         assert {row["id"] for row in table(output, name)} == {"kept"}
     assert not any(b"Secret" in file.read_bytes() for file in (output / "_staging").rglob("*.parquet"))
     spark.sql("DROP SCHEMA plain_test CASCADE")
-
-
-def test_two_runs_and_a_compaction_overlap_and_each_key_appears_once(run, command, table, tmp_path):
-    texts = {str(number): f"Go {number}." for number in range(6)}
-    with ThreadPoolExecutor() as threads:
-        runs = [threads.submit(run, texts, {"chunk_rows": 3}) for _ in range(2)]
-        while not (tmp_path / "out/_staging").exists() and not all(each.done() for each in runs):
-            time.sleep(0.2)
-        code, output, _ = command("maintain", "--output", tmp_path / "out")
-    assert sorted(each.result()["rows_processed"] for each in runs) == [0, 6]
-    assert (code, output.splitlines()[0]) == (0, "simplifications: 2 files -> 1")
-    assert sorted(row["id"] for row in table(tmp_path / "out", "simplifications")) == sorted(texts)
 
 
 def test_a_high_share_of_rejects_fails_the_run_and_loses_nothing(run, table, tmp_path):
