@@ -27,7 +27,7 @@ from plainfuse.pipeline.records import Result, Text
 from plainfuse.settings import Settings
 from plainfuse.text.tokens import ngrams, terms
 
-LIMITS = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.75)
+LIMITS = (0.05, 0.1, 0.15, 0.25, 0.35, 0.5, 0.75)
 
 
 def checked(labelled: Sequence[Labelled], profile: str) -> list[Result]:

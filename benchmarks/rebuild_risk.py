@@ -26,9 +26,10 @@ from plainfuse.text.parser import parse
 _PLANTED = {"twins": 0.5}
 # In `fast` no model can overrule a finding or speak for a new word. These least weights make it err on the safe side:
 # at the default, a finding fails a text, and so do two changes of a word that nothing vouches for.
-_FINDING, _UNVOUCHED = 1.0, {"always": -2.0, "lost_words": 0.5, "new_words": 0.5}
+_FINDING, _UNVOUCHED = 1.5, {"always": -2.0, "lost_words": 0.65, "new_words": 0.65}
+_OWN = ("doubt", "has_doubt", "surprise", "has_surprise")  # what a proposer says of its text
 Judged = list[tuple[Labelled, Verdict]]
-WORDS = ("changed_words", "lost_words", "new_words", "seconded_words", "net_loss", "moves", "splits")
+WORDS = ("changed_words", "lost_words", "new_words", "spliced_words", "net_loss", "moves", "splits")
 
 
 def found(labelled: Sequence[Labelled], settings: Settings) -> list[Verdict]:
@@ -59,11 +60,11 @@ def unseen(data: Path, checker: str) -> dict[str, Judged]:
 def weights(sets: dict[str, Judged], with_checker: bool) -> dict[str, float]:
     """Planted faults are half of their sets. Each counts for less, so that about a third of all is faulty."""
     rows = [(name, each, v) for name, some in sets.items() for each, v in some if CERTAIN.isdisjoint(v.evidence)]
-    rows = [row for row in rows if with_checker or not row[2].evidence.get("has_doubt")]
+    rows = [row for row in rows if with_checker or not any(map(row[2].evidence.get, _OWN))]
     counts = [_PLANTED.get(name, 1) if each.fault != "ok" else 1 for name, each, _ in rows]
     kinds = sorted({finding.kind for _, _, verdict in rows for finding in verdict.findings} - set(FAULTS))
     prior = {"always": 0.0} | dict.fromkeys(kinds, 0.5) | dict.fromkeys(WORDS, 0.0)
-    prior |= {"checker": 1.0, "doubt": 0.0, "has_doubt": 0.0, "surprise": 0.0} if with_checker else {}
+    prior |= {"checker": 1.0} | dict.fromkeys(_OWN, 0.0) if with_checker else {}
     evidence, faulty = [verdict.evidence for *_, verdict in rows], [each.fault != "ok" for _, each, _ in rows]
     return fitted(
         evidence, faulty, prior, counts, None if with_checker else dict.fromkeys(kinds, _FINDING) | _UNVOUCHED

@@ -19,7 +19,7 @@ from plainfuse.pipeline.records import Text
 from plainfuse.settings import Settings
 
 # The evidence that comes from a candidate's proposer or its rivals, and so cannot be worked out from the pair alone.
-_TOLD = ("doubt", "has_doubt", "surprise", "lost_words", "new_words", "seconded_words")
+_TOLD = ("doubt", "has_doubt", "surprise", "has_surprise", "lost_words", "new_words", "spliced_words")
 
 
 def bare(data: Path, split: str) -> list[tuple[str, Text]]:

@@ -308,7 +308,7 @@ class Settings(_Group):
         description="`fast` loads no neural model; `best` adds them; `thesis` is the fusion paper, unguarded.",
     )
     max_risk: float = Field(
-        default=0.25, ge=0, le=1, description="The highest chance of a fault that a change may have. 1 turns it off."
+        default=0.35, ge=0, le=1, description="The highest chance of a fault that a change may have. 1 turns it off."
     )
     candidates: tuple[Proposer, ...] = Field(
         default=("fusion", "grammar", "model", "rewrites"),

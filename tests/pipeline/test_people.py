@@ -17,7 +17,7 @@ def through_the_steps(text, settings):
 def results(*ratings, **more):
     rated = tuple(Rated(SOURCE, text, "fusion", adequacy, simplicity) for text, adequacy, simplicity in ratings)
     work = Text(SOURCE, (Rewrite(BOUGHT),), rated, **more)
-    return through_the_steps(work, Settings(profile="fast", simplicity=[0, 0.5], max_risk=0.5)).results
+    return through_the_steps(work, Settings(profile="fast", simplicity=[0, 0.5], max_risk=0.75)).results
 
 
 @pytest.mark.parametrize(

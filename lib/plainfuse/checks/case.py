@@ -19,6 +19,7 @@ class Case:
     parents: tuple[Parse, ...] = ()  # the source and every text proposed for it
     is_fusion: bool = False
     context: Context = NO_CONTEXT
+    is_spliced: bool = False  # whether it is made of stretches of several texts, so that no writer has read it whole
 
     @cached_property
     def lost(self) -> list[Token]:

@@ -13,7 +13,7 @@ from plainfuse.settings import Settings
 VERIFIER = "verifier"  # this evidence is in log odds already
 DOUBT = "doubt"  # the grammar's own estimate, in log odds, from readings of the rules that it used
 SURPRISE = "surprise"  # the built-in writer's, at its own words
-_EITHER_WAY = ("always", "has_doubt")  # all other evidence can only raise a risk
+_EITHER_WAY = ("always", "has_doubt", "has_surprise")  # all other evidence can only raise a risk
 _SUREST = 0.999  # only a certain finding gives 1
 
 

@@ -84,7 +84,7 @@ def vouching(case: Case) -> dict[str, float]:
         "changed_words": len(case.lost) + len(case.new),
         "lost_words": len(lone_lost),
         "new_words": len(lone_new),
-        "seconded_words": len(unvouched_lost) - len(lone_lost) + len(unvouched_new) - len(lone_new),
+        "spliced_words": case.is_spliced * (len(unvouched_lost) + len(unvouched_new)),
         "net_loss": max(0, len(unvouched_lost) - len(unvouched_new)),
         "moves": len(set(pairwise(kept[1])) - set(pairwise(kept[0]))),
         "splits": max(0, len(case.candidate.roots) - len(case.source.roots)),

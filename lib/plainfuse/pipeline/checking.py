@@ -34,7 +34,8 @@ def ruled(passage: Passage, candidate: Candidate, settings: Settings) -> Candida
         (source, *writers, *parse([passage.parents["grammar"]])) if "grammar" in passage.parents else (source, *writers)
     )
     is_fusion = candidate.origin == "fusion" and bool(writers)
-    (verdict,) = by_rules([Case(source, text, settings, parents, is_fusion, passage.context)])
+    is_spliced = is_fusion or (candidate.repairs > 0 and len(candidate.spans) > 1)
+    (verdict,) = by_rules([Case(source, text, settings, parents, is_fusion, passage.context, is_spliced)])
     own = {"changed": 1.0} | (doubt_of(candidate.features) or _surprise(passage, candidate))
     return _told(passage, candidate, verdict + Verdict(evidence=own), settings)
 
@@ -45,7 +46,7 @@ def _surprise(passage: Passage, candidate: Candidate) -> dict[str, float]:
     written = (each for each in passage.candidates if SURPRISE in each.features and each.spans[0].parent in parents)
     surprises = [each.features[SURPRISE] for each in written if not each.repairs]
     surprises += [candidate.features[SURPRISE]] if SURPRISE in candidate.features else []
-    return {SURPRISE: max(surprises)} if surprises else {}
+    return {SURPRISE: max(surprises), "has_surprise": 1.0} if surprises else {}
 
 
 def awaits_checker(candidate: Candidate, settings: Settings) -> bool:

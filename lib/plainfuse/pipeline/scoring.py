@@ -14,7 +14,7 @@ from plainfuse.ranking.ranker import DIALS, score
 from plainfuse.settings import Settings
 
 _FUSION_SHARE = 0.95  # of its lead that a fusion keeps, so that in a near tie a text that someone wrote wins
-_CAUTION = 4  # at the default caution, a risk just under `max_risk` costs about half of a lead
+_CAUTION = 100  # at the defaults, a plainer word is worth a risk of 0.1, and a clearly easier sentence one of 0.25
 
 
 def levels_of(settings: Settings) -> list[str]:
@@ -76,9 +76,9 @@ def without_dissimilar(passages: Sequence[Passage], measure: str, settings: Sett
 def worth(candidate: Candidate, level: str, settings: Settings) -> float:
     """Its lead, less what its risk costs. Until it is read, that is the most that it can be worth."""
     lead, safety = candidate.scores[level], settings.guards.enabled * (1 - settings.max_risk)
-    cost = _CAUTION * settings.guards.caution * safety * (candidate.risk or 0) / max(0.01, settings.max_risk)
+    cost = _CAUTION * settings.guards.caution * safety / max(0.01, settings.max_risk) * (candidate.risk or 0) ** 2
     share = _FUSION_SHARE if candidate.origin == "fusion" and safety else 1
-    return round(lead * share * (1 - cost), 6) if lead > 0 else lead
+    return round(min(lead, lead * share) - cost, 6)
 
 
 def in_order(passage: Passage, level: str, settings: Settings) -> list[Candidate]:
