@@ -6,7 +6,8 @@ import pytest
 import plainfuse
 from plainfuse import InputError, Settings
 from plainfuse.api import Checked
-from plainfuse.checks.risk import fitted
+from plainfuse.checks.finding import UNCERTAIN, Verdict
+from plainfuse.checks.risk import fitted, risk
 from plainfuse.pipeline.flow import simplify_text
 
 SOURCE = "Tenants who are in arrears may be evicted unless they enter into a repayment agreement with the landlord."
@@ -52,6 +53,12 @@ def test_a_rewrite_with_one_fault_is_repaired_and_keeps_its_gain():
     (passage,) = simplify_text(SOURCE, [FAULTS["council"]], Settings(candidates="rewrites,fusion")).passages
     winner = passage.winner("0.50")
     assert (winner.repairs, "behind with their rent" in winner.text, "council" in winner.text) == (1, True, False)
+
+
+@pytest.mark.parametrize("read", [{}, {"checker": 0.0}])
+def test_every_kind_of_finding_raises_the_risk(read):
+    without = risk(Verdict(evidence=read), Settings())
+    assert [kind for kind in UNCERTAIN if risk(Verdict(evidence=read | {kind: 1.0}), Settings()) <= without] == []
 
 
 def test_the_fit_finds_true_weights_and_no_finding_lowers_a_risk():

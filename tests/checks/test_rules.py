@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from plainfuse import Settings
 from plainfuse.checks.case import Case
+from plainfuse.checks.finding import CERTAIN, UNCERTAIN
 from plainfuse.checks.protocol import verdicts
 from plainfuse.checks.rules import rule_findings
 from plainfuse.checks.rules.junk import junk
@@ -30,7 +31,7 @@ def codes(source, text, **settings):
     ("code", "source", "faulty", "true"), [line.split(" | ") for line in CASES.strip().splitlines()]
 )
 def test_the_fault_is_found_and_the_true_rewrite_is_not(code, source, faulty, true):
-    assert code in codes(source, faulty)
+    assert code in codes(source, faulty) and set(codes(source, faulty)) <= {*CERTAIN, *UNCERTAIN}
     assert codes(source, true) == []
 
 

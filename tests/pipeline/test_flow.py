@@ -22,11 +22,12 @@ REWRITES = [
     "The doctor examined the baby prior to the start of the procedure.",
     "The physician examined the baby before the start of the procedure.",
 ]
+FUSED = "rewrites,fusion"
 
 
-def test_the_edits_that_most_writers_made_win_together(fast):
+def test_the_edits_that_most_writers_made_win_together():
     assert (
-        plainfuse.simplify(SOURCE, REWRITES, settings=fast)
+        plainfuse.simplify(SOURCE, REWRITES, settings=Settings(profile="fast", candidates=FUSED))
         == "The doctor examined the baby before the start of the procedure."
     )
 
@@ -70,7 +71,7 @@ def test_text_past_a_limit_is_refused(fast):
 
 
 def test_the_papers_similarity_filter_stops_fusions_that_stray():
-    work = simplify_text(SOURCE, REWRITES, Settings(fusion={"similarity_filter": "similarity"}))
+    work = simplify_text(SOURCE, REWRITES, Settings(candidates=FUSED, fusion={"similarity_filter": "similarity"}))
     stopped = {each.text: each.stopped.kind for each in work.passages[0].candidates if each.stopped}
     assert stopped["The doctor examined the baby before the start of the procedure."] == "dissimilar"
 
@@ -90,7 +91,8 @@ def test_a_model_may_move_to_a_folder_but_another_needs_its_own_ranker():
 
 def test_only_the_features_that_a_ranker_names_are_computed(tmp_path):
     (tmp_path / "r.json").write_text(Ranker(weights={"consensus": (1,) * 5}).model_dump_json())
-    work = simplify_text(SOURCE, REWRITES, Settings(profile="fast", models={"ranker": str(tmp_path / "r.json")}))
+    settings = Settings(profile="fast", candidates=FUSED, models={"ranker": str(tmp_path / "r.json")})
+    work = simplify_text(SOURCE, REWRITES, settings)
     assert set(work.passages[0].winner("0.50").features) == {"consensus"}
 
 
@@ -120,12 +122,12 @@ def test_a_batch_gives_what_each_text_gives_alone(fast):
     assert simplify_texts(texts, fast) == [simplify_texts([text], fast)[0] for text in texts]
 
 
-def test_a_candidate_keeps_its_author_and_a_fusion_names_its_parents(fast):
+def test_a_candidate_keeps_its_author_and_a_fusion_names_its_parents():
     rewrites = tuple(map(Rewrite, REWRITES, ["Ann", "Bo", "Cy"]))
-    (done,) = simplify_texts([Text(SOURCE, rewrites)], fast)
+    (done,) = simplify_texts([Text(SOURCE, rewrites)], Settings(profile="fast", candidates=FUSED))
     authors = {each.text: each.author for each in done.passages[0].candidates}
     assert [authors[text] for text in (SOURCE, *REWRITES)] == [None, "Ann", "Bo", "Cy"]
-    assert done.results[0].author == "Bo + grammar"
+    assert done.results[0].origin == "fusion" and done.results[0].author in ("Ann + Bo", "Ann + Cy", "Bo + Cy")
 
 
 def test_the_signature_covers_the_word_lists_and_the_defaults(fast, monkeypatch):

@@ -7,6 +7,13 @@ from typing import Literal, Protocol
 Side = Literal["source", "text"]
 # These stop a candidate at any `max_risk`. Every other kind is evidence.
 CERTAIN = frozenset({"junk", "number", "verbatim", "glossary", "context", "too_long", "unsupported", "entailment"})
+# The other kinds that rules find. Each needs a weight in `risk`, even if the readings never showed it.
+UNCERTAIN = (
+    *("agreement", "amount", "attribution", "cause", "comparison", "condition", "dropped_fact", "dropped_scope"),
+    *("exception", "fragment", "gutted", "hedge", "invention", "list", "modality", "name", "order", "other_thing"),
+    *("polarity", "pronoun", "quotation", "repetition", "restriction", "roles", "scope", "spelling", "syntax"),
+    *("tense", "typography"),
+)
 
 
 @dataclass(frozen=True)

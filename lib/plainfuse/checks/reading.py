@@ -15,7 +15,7 @@ from plainfuse.settings import Models
 if TYPE_CHECKING:
     from plainfuse.backends.keras.checker import Reading
 
-_DOUBTFUL = -2.0  # the log odds of a fault from which its place is worth showing
+_DOUBTFUL = 0.0  # its log odds of a fault from which its place is worth showing
 _BESIDE = 2.5  # a word whose log odds are this close to its neighbour's is part of the same finding
 _MOST = 2  # findings on each side of a pair
 _REASONS = {

@@ -80,4 +80,5 @@ def _repairs(passage: Passage, failed: Candidate, settings: Settings) -> Iterato
         parents = parsed({**others, "source": source, "repaired": failed.text}, settings)
         yield from islice(around(parents, in_text, settings), 1)
     before, after = parse([source, failed.text])
+    yield from undone(before, after, in_source[:1], in_text[:1])  # the likeliest fault alone
     yield from undone(before, after, in_source, in_text)
