@@ -110,6 +110,13 @@ def test_quotes_around_a_whole_reply_go(reply):
     )
 
 
+def test_rewrites_that_delete_do_not_crowd_the_grammar_out_of_the_shortlist(monkeypatch):
+    short = {f"The council {verb} it.": 1.0 for verb in ("bought", "got", "took", "had", "won")}
+    monkeypatch.setattr("plainfuse.proposers.builtin.writing.written", lambda *_: [short])
+    source = "The council purchased the building prior to the election in order to accommodate additional personnel."
+    assert plainfuse.simplify(source).startswith("The council bought the building before the election")
+
+
 def test_no_text_is_a_candidate_twice():
     texts = [each.text for each in simplify_text(SOURCE, [], Settings()).passages[0].candidates]
     assert len(texts) == len(set(texts))

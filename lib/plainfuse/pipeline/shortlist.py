@@ -8,7 +8,7 @@ from plainfuse.pipeline.parents import author_of, parsed, voting, with_parents
 from plainfuse.pipeline.rankers import Describing, cheap_ranker, discouraged_terms, weights_at
 from plainfuse.pipeline.records import Candidate, Passage, candidate_of, whole
 from plainfuse.proposers.fusion.fuse import fusions
-from plainfuse.proposers.protocol import Brief
+from plainfuse.proposers.protocol import DELETES, Brief
 from plainfuse.ranking.ranker import score
 from plainfuse.settings import Settings
 from plainfuse.text.parser import parse
@@ -92,7 +92,9 @@ class Contest:
 
     def _in_order(self, dial: float) -> list[Candidate]:
         weights = weights_at(cheap_ranker(self.settings), dial, self.passage.voters, self.settings)
-        return sorted(self.rivals, key=lambda each: (-score(weights, each.features, self.source.features), each.text))
+        may_delete = self.settings.allows_deletion(str(dial))  # else they would crowd out those that can win
+        rivals = (each for each in self.rivals if may_delete or not each.features.get(DELETES))
+        return sorted(rivals, key=lambda each: (-score(weights, each.features, self.source.features), each.text))
 
 
 def new_fusions(passage: Passage, describing: Describing, settings: Settings) -> list[Candidate]:
