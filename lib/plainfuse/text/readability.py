@@ -1,6 +1,7 @@
 """Words, syllables and the Flesch-Kincaid grade."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -41,3 +42,7 @@ def syllables(word: str) -> int:
 def _guess(letters: str) -> int:
     sounded = re.sub(r"(?<=[^aeiouyl])e$|(?<=[^aeiouytd])ed$", "", letters)
     return max(1, len(re.findall(r"[aeiouyà-æè-ïò-öø-ü]+", sounded)))
+
+
+def summed(counts: Iterable[Counts]) -> Counts:
+    return Counts(*map(sum, zip(*counts, (0, 0, 0), strict=True)))

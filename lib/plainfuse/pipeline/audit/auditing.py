@@ -20,7 +20,7 @@ from plainfuse.settings import Settings
 from plainfuse.text.lexicon import data_file
 from plainfuse.text.literals import literal_spans
 from plainfuse.text.prose import is_foreign
-from plainfuse.text.readability import Counts
+from plainfuse.text.readability import summed
 
 # Raise this when the same text, settings and word lists give another audit: stored rows then count as stale.
 AUDIT_VERSION = 1
@@ -73,7 +73,7 @@ def audit(document: formats.Document, settings: Settings) -> Audit:
     words = sum(own.words for own in counts)
     return Audit(
         source=source,
-        grade=round(Counts(*map(sum, zip(*sentences.values(), strict=True))).grade, 2) if sentences else None,
+        grade=round(summed(sentences.values()).grade, 2) if sentences else None,
         words=words,
         sentences=len(sentences),
         hard_share=round(sum(remark.kind == "hard_sentence" for _, remark in whole) / max(1, len(sentences)), 4),

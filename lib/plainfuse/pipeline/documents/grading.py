@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from plainfuse.text.readability import Counts, count
+from plainfuse.text.readability import Counts, count, summed
 
 PROSE = ("sentence", "quotation")  # the kinds of piece that a grade is taken over
 TITLES = ("heading", "label")  # those that only the glossary may change
@@ -32,7 +32,7 @@ class Options:
 
 def grade_of(texts: Iterable[str]) -> float:
     """Of sentences taken together, so that headings and code do not count."""
-    return _sum(map(count, texts)).grade
+    return summed(map(count, texts)).grade
 
 
 def toward(goal: float, passages: Sequence[Options]) -> list[str]:
@@ -67,7 +67,7 @@ class _Draft:
     """A wording for each passage, and their counts together."""
 
     def __init__(self, chosen: list[Wording]) -> None:
-        self.chosen, self.total = chosen, _sum(each.counts for each in chosen)
+        self.chosen, self.total = chosen, summed(each.counts for each in chosen)
 
     def with_one(self, at: int, wording: Wording) -> Counts:
         columns = zip(self.total, self.chosen[at].counts, wording.counts, strict=True)
@@ -87,7 +87,3 @@ class _Draft:
         for at, wording in sorted(changes, key=bargain, reverse=True):
             if self.total.grade > goal and (not must_gain or self.gain(at, wording) > 0):
                 self.take(at, wording)
-
-
-def _sum(counts: Iterable[Counts]) -> Counts:
-    return Counts(*map(sum, zip(*counts, (0, 0, 0), strict=True)))

@@ -19,7 +19,7 @@ from plainfuse.settings import Limits, Settings
 from plainfuse.spark.io.mapping import flat_mapped
 from plainfuse.spark.io.readers import Hold
 from plainfuse.spark.io.texts import Texts, read_texts
-from plainfuse.spark.jobs.steps import work_schema
+from plainfuse.spark.jobs.steps import tasks_for, work_schema
 from plainfuse.spark.tables.kinds import Kind
 
 _AUDIT = TypeAdapter(Audit)
@@ -48,7 +48,7 @@ def audited(texts: DataFrame, size: int, settings: Settings, deadline: float = m
         seconds = {"audit": time.perf_counter() - started}
         return [(key, json.dumps({"results": [], "passages": [], "wanted": [], "seconds": seconds} | outcome))]
 
-    tasks = settings.tables.partitions or 2 * math.ceil(size / _TASK_CHARACTERS / 2) or 1
+    tasks = tasks_for(size, _TASK_CHARACTERS, settings)
     rows = texts.select("result_key", "source", "file_format", "file_bytes").repartition(tasks, "result_key")
     done = flat_mapped(rows, work, "result_key string, work string")
     return done.select("result_key", F.from_json("work", work_schema(), {"mode": "FAILFAST"}).alias("work"))

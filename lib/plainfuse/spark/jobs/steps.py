@@ -49,7 +49,7 @@ def computed(
     """
     gpu, access = _gpu_profile(texts.sparkSession, settings), serving.access() if serving else None
     scale = _GPU_FACTOR if gpu else 1
-    tasks = settings.tables.partitions or 2 * math.ceil(size / (_TASK_CHARACTERS[settings.profile] * scale) / 2) or 1
+    tasks = tasks_for(size, _TASK_CHARACTERS[settings.profile] * scale, settings)
     if access and not settings.llm.batch:  # all run at once, so that each can be given its share of the limits
         slots = task_slots(texts.sparkSession)
         tasks = min(settings.tables.partitions or slots, slots, settings.llm.concurrency)
@@ -69,6 +69,11 @@ def computed(
 def as_json(kind: Kind) -> Column:
     """A row's CONTENT as a `Text`."""
     return F.to_json(F.struct(*CONTENT, F.lit(kind.is_documents).alias("is_document")))
+
+
+def tasks_for(size: int, of_one: int, settings: Settings) -> int:
+    """For `size` characters, where a task should take `of_one`."""
+    return settings.tables.partitions or 2 * math.ceil(size / of_one / 2) or 1
 
 
 def task_slots(spark: SparkSession) -> int:
