@@ -1,6 +1,6 @@
 """Parses, adds the grammar's and the word graph's proposals, applies the rules, and keeps the few that rank well."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from plainfuse.pipeline.checking import ruled
@@ -24,8 +24,12 @@ def shortlist(passages: Sequence[Passage], settings: Settings) -> list[Passage]:
         texts = (each.text for passage in wanted for each in passage.candidates if not each.stopped)
         parse([text for text in texts if len(text) <= settings.limits.fused_characters])
     contests = {at: Contest(with_parents(passage, settings), settings) for at, passage in contested.items()}
-    if settings.guards.enabled:
-        parse([each.text for contest in contests.values() for each in contest.front_runners()])
+    # In rounds, so that the parser has a batch each time.
+    while due := [(contest, each) for contest in contests.values() for each in contest.due()]:
+        if settings.guards.enabled:
+            parse([each.text for _, each in due if len(each.text) <= settings.limits.fused_characters])
+        for contest, each in due:
+            contest.checked[each.text] = ruled(contest.passage, each, settings)
     return [contests[at].decided() if at in contests else _uncontested(p, settings) for at, p in enumerate(passages)]
 
 
@@ -51,29 +55,27 @@ class Contest:
         # With a grade to reach, the wording that is needed may be one that ranks low.
         has_a_grade = passage.wants_choices and settings.documents.grade is not None
         self.size = settings.shortlist.size * (2 if has_a_grade else 1)
+        at_once = [each for each in self.rivals if each.origin in ("rewrite", "model") or not settings.guards.enabled]
+        self.at_once = list({each.text: each for each in (*at_once, *self.unsifted)}.values())
+        self.checked: dict[str, Candidate] = {}  # by text, with what the rules found
 
-    def front_runners(self) -> list[Candidate]:
-        """Those that are sure to be shown to the rules."""
-        return [*self.unsifted, *(each for order in self.orders for each in order[: self.size])]
+    def due(self) -> list[Candidate]:
+        """Those that the rules must see next. It goes down each region's ranking in turn, until enough have passed."""
+        if not self.checked and self.at_once:
+            return self.at_once
+        if len(self.checked) >= len(self.at_once) + self.settings.shortlist.checked:
+            return []
+        standing = [[e for e in order if not self.checked.get(e.text, e).stopped] for order in self.orders]
+        leaders = (each for place in range(self.size) for order in standing for each in order[place : place + 1])
+        return [each for each in leaders if each.text not in self.checked][:1]
 
     def decided(self) -> Passage:
-        """Go down each region's ranking in turn, checking only what is reached, and mark the first that pass."""
-        passage, settings = self.passage, self.settings
-        at_once = [each for each in self.rivals if each.origin in ("rewrite", "model") or not settings.guards.enabled]
-        checked = {each.text: each for each in (*at_once, *self.unsifted)}
-        checked = {text: ruled(passage, each, settings) for text, each in checked.items()}
-        budget = len(checked) + settings.shortlist.checked
-
-        def survivors(order: Sequence[Candidate]) -> Iterator[str]:
-            for each in order:
-                if each.text not in checked and len(checked) < budget:
-                    checked[each.text] = ruled(passage, each, settings)
-                if each.text in checked and not checked[each.text].stopped:
-                    yield each.text
-
-        rankings = list(map(survivors, self.orders))
-        chosen = {next(ranking, None) for _ in range(self.size) for ranking in rankings}
-        chosen |= {each.text for each in self.unsifted if not checked[each.text].stopped}
+        """The first of each region's ranking that passed are marked."""
+        passage, settings, checked = self.passage, self.settings, self.checked
+        passed = {text for text, each in checked.items() if not each.stopped}
+        rankings = ([each.text for each in order if each.text in passed] for order in self.orders)
+        chosen = {text for ranking in rankings for text in ranking[: self.size]}
+        chosen |= {each.text for each in self.unsifted} & passed
         source = replace(ruled(passage, self.source, settings), shortlisted=True)
         marked = (replace(each, shortlisted=each.text in chosen) for each in checked.values())
         refused = (each for each in passage.candidates if each.stopped and each.text not in checked)

@@ -5,6 +5,7 @@ Writers who work apart seldom make the same bad edit, so an edit's share of thei
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 from plainfuse.text.tokens import ORDERS, ngrams
@@ -41,12 +42,12 @@ class Ballot:
         for order, had, votes in zip(ORDERS, self._source, self._votes, strict=True):
             grams = set(zip(*(words[shift:] for shift in range(order)), strict=False))
             kept = grams & had
-            added = [votes.get(gram, 0) for gram in grams - had]
+            added = list(map(votes.get, grams - had, repeat(0)))
             attested = len(added) - added.count(0)
             found.append(
                 Edits(
                     kept=len(kept),
-                    kept_votes=sum(votes.get(gram, 0) for gram in kept) / max(1, self.voters),
+                    kept_votes=sum(map(votes.get, kept, repeat(0))) / max(1, self.voters),
                     added=len(added),
                     added_votes=(sum(added) - attested) / max(1, self.voters),
                     seconded=attested - added.count(1),

@@ -1,6 +1,7 @@
 """Two words do not trade places."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import combinations
 
 from plainfuse.checks.case import Case
@@ -21,17 +22,20 @@ def swaps(case: Case) -> Iterator[Finding]:
 
 def _traded_company(case: Case, before: _Places, now: _Places) -> Iterator[Finding]:
     """Two names, or two words of one set such as "left" and "right", each stand among the other's words."""
+
+    @cache
+    def company(word: str) -> tuple[dict[str, float], dict[str, float]]:
+        then = surroundings(case.source, [before[word][0]])
+        return then, case.in_source_terms(surroundings(case.candidate, [now[word][0]]))
+
     for first, second in combinations([word for word in before if word in now], 2):
         one, other = before[first][0], before[second][0]
         alike = same_set(one, other) or one.pos == other.pos == "PROPN" or one.dep == other.dep == "dobj"
         alike |= is_verb(one) and is_verb(other) and one.tag == other.tag
         if alike and one.head != other.index and other.head != one.index:
-            ours, theirs = surroundings(case.source, [one]), surroundings(case.source, [other])
-            here, there = (
-                case.in_source_terms(surroundings(case.candidate, [now[word][0]])) for word in (first, second)
+            ours, here, theirs, there = (
+                near | {first: 0.0, second: 0.0} for near in (*company(first), *company(second))
             )
-            for near in (ours, theirs, here, there):
-                near.update(dict.fromkeys((first, second), 0.0))
             if min(drift(ours, theirs, here), drift(theirs, ours, there)) > _MOVED:
                 yield in_text("roles", f"{one.text} and {other.text} traded places", now[first][0])
 
