@@ -37,6 +37,11 @@ class Asked:
         return self.last.partition("\n\nRewrite:\n")[2] or None
 
     @property
+    def compared(self) -> list[str]:
+        """For a verifier that is asked which is easiest."""
+        return [line.partition(". ")[2] for line in self.last.partition("\n\nRewrites:\n")[2].splitlines()]
+
+    @property
     def in_the_trial(self) -> str | None:
         """What a good verifier answers, if this is part of its trial."""
         return _TRIAL.get(self.rewrite)

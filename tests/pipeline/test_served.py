@@ -29,8 +29,10 @@ def served(server, profile="fast", simplicity=0.5, **llm):
     return Settings(profile=profile, simplicity=simplicity, candidates="model", llm=llm)
 
 
-def model(write):
+def model(write, compare=lambda _: "1"):
     def reply(asked):
+        if asked.compared:
+            return compare(asked.compared)
         wrong = 'false: "the doctor" | It is the registrar who must be told.'
         return write(asked) if asked.passage else asked.in_the_trial or (wrong if "doctor" in asked.rewrite else "OK")
 
@@ -96,6 +98,31 @@ def test_a_rewrite_that_the_verifier_faults_goes_back_once_with_the_findings():
     with replaying(model(lambda asked: FALSE.replace("first", "before") if asked.is_a_repair else FALSE)) as server:
         assert plainfuse.simplify(SOURCE, settings=served(server)) == SOURCE
     assert sum(each.is_a_repair for each in server.asked) == 1
+
+
+ALIKE = [SOUND, SOUND.replace("first", "before it"), SOUND.replace("come to", "get to")]
+
+
+@pytest.mark.parametrize("favourite", ALIKE)
+def test_among_like_rewrites_the_one_that_the_verifier_finds_easiest_wins(favourite):
+    reply = model(lambda asked: ALIKE[asked.body["seed"]], lambda texts: f"{texts.index(favourite) + 1}, 9, 9.")
+    with replaying(reply) as server:
+        assert plainfuse.simplify(SOURCE, settings=served(server)) == favourite
+    assert [each.rewrite for each in server.asked if each.rewrite and not each.in_the_trial] == [favourite]
+
+
+@pytest.mark.parametrize("said", ["0", "4 1 2", "Not 3, as it has 2 faults.", "OK"])
+def test_a_comparison_that_cannot_be_read_changes_nothing(said):
+    with replaying(model(lambda asked: ALIKE[asked.body["seed"]], lambda _: said)) as server:
+        told, alone = (simplify_text(SOURCE, [], served(server, verify=on)).passages[0] for on in (True, False))
+    assert sum(bool(each.compared) for each in server.asked) == 1
+    assert told.winner("0.50").text == alone.winner("0.50").text
+
+
+def test_the_verifiers_favourite_is_still_checked():
+    reply = model(lambda asked: [FALSE, SOUND, SOUND][asked.body["seed"]], lambda texts: str(texts.index(FALSE) + 1))
+    with replaying(reply) as server:
+        assert plainfuse.simplify(SOURCE, settings=served(server)) == SOUND
 
 
 def test_by_files_a_failure_has_the_runners_up_verified_in_one_round():

@@ -11,6 +11,7 @@ from plainfuse.backends.chat.exchange import Request
 from plainfuse.checks.risk import VERIFIER, passes
 from plainfuse.pipeline.checking import awaits_checker, awaits_verifier, read, verified
 from plainfuse.pipeline.house_notes import with_breaches
+from plainfuse.pipeline.preference import compared
 from plainfuse.pipeline.records import Candidate, Passage
 from plainfuse.pipeline.repair import sent_back, with_repairs
 from plainfuse.pipeline.scoring import in_order, levels_of, scored, without_dissimilar, worth
@@ -52,14 +53,17 @@ def _advanced(passages: Sequence[Passage], settings: Settings) -> list[Passage]:
 
 
 def _with_the_served_model(passage: Passage, leaders: Sequence[Candidate], settings: Settings) -> Passage:
+    before, passage = passage, compared(passage, settings)
+    if passage is not before and not (passage.wanted and settings.llm.batch):  # by files, one round asks for both
+        return passage
     told = [verified(passage, each, settings) for each in leaders if awaits_verifier(passage, each)]
     if not told:
-        return sent_back(passage, settings)
+        return passage if passage.wanted else sent_back(passage, settings)
     passage = passage.with_changed(each for each in told if isinstance(each, Candidate))
     wanted = [each for each in told if isinstance(each, Request)]
     if wanted and settings.llm.batch:
         wanted += _runners_up(passage, leaders, settings)
-    return replace(passage, wanted=tuple(wanted))
+    return replace(passage, wanted=(*passage.wanted, *wanted))
 
 
 def _runners_up(passage: Passage, leaders: Sequence[Candidate], settings: Settings) -> list[Request]:

@@ -106,6 +106,7 @@ class Passage:
     outage: str | None = None  # why the server left those unanswered
     fetched: tuple[str, ...] = ()  # the requests whose answers this run got
     trust: Trust | None = None  # in the verifier, once that has been tried
+    was_compared: bool = False  # whether the verifier has said which rewrite is easiest
     was_sent_back: bool = False  # whether its writer has had its one chance to mend a rewrite
     key: str | None = None  # under which its candidates are stored, if it is a document's
     is_reused: bool = False  # whether they came from there, so that no step need see it

@@ -9,6 +9,7 @@ from plainfuse.backends.chat.exchange import tokens_in
 from plainfuse.checks.verifier import verifier_request
 from plainfuse.pipeline.cut import cut
 from plainfuse.pipeline.documents.opening import Unreadable
+from plainfuse.pipeline.preference import comparing_request
 from plainfuse.pipeline.propose import is_for_the_served_writer
 from plainfuse.pipeline.records import Passage, Text
 from plainfuse.proposers.served.writing import writer_requests
@@ -67,5 +68,8 @@ def estimated_requests(pending: Pending, texts: int, kind: Kind, settings: Setti
             readings = _READINGS if asked else 1
             requests += readings
             tokens += readings * verifier_request(source, source, settings.llm).prompt_tokens
+        if settings.uses_verifier and len(asked) > 1:
+            requests += 1
+            tokens += comparing_request(source, [source] * len(asked), settings.llm).prompt_tokens
     scale = distinct.count() * texts / max(1, pending.texts * len(sample))
     return round(requests * scale), round(tokens * scale)
