@@ -38,7 +38,8 @@ def found(labelled: Sequence[Labelled], settings: Settings) -> list[Verdict]:
 
 
 def plainer(data: Path) -> dict[str, str]:
-    pairs = ((each.source, each.text) for each in rewrites(data) if not is_held_out(each.source))
+    bold = (each for each in rewrites(data) if each.style != "words")
+    pairs = ((each.source, each.text) for each in bold if not is_held_out(each.source))
     parses = (parse([text for pair in some for text in pair]) for some in batches(pairs, 200))
     return plainer_words(pair for some in parses for pair in zip(some[::2], some[1::2], strict=True))
 

@@ -35,7 +35,7 @@ def bare(data: Path, split: str) -> list[tuple[str, Text]]:
 def fused(data: Path, split: str) -> list[tuple[str, Text]]:
     by_id = defaultdict(list)
     for each in rewrites(data, "rewrites/*.jsonl" if split == "train" else f"held-out/{split}.jsonl"):
-        by_id[each.id].append(each)
+        by_id[each.id] += [each] if each.style != "words" else []
     found = [
         (id, with_rewrites(some[0].source, [some[0].text, some[1].text, some[-1].twin(some[-1].edits[:1]).text]))
         for id, some in by_id.items()

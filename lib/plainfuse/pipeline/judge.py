@@ -10,6 +10,7 @@ from dataclasses import replace
 from plainfuse.backends.chat.exchange import Request
 from plainfuse.checks.risk import VERIFIER, passes
 from plainfuse.pipeline.checking import awaits_checker, awaits_verifier, read, verified
+from plainfuse.pipeline.documents.grading import most_for_a_grade
 from plainfuse.pipeline.house_notes import with_breaches
 from plainfuse.pipeline.preference import compared
 from plainfuse.pipeline.records import Candidate, Passage
@@ -88,7 +89,7 @@ def _leaders(passage: Passage, settings: Settings) -> list[Candidate]:
     if passage.wants_choices and all(_is_read(passage, each, settings) for each in leaders):
         safe = [each for each in orders[0] if _is_read(passage, each, settings)]
         unread = [each for each in orders[0] if each not in safe and passes(each.hoped_risk, settings)]
-        return _easier(unread, safe)[:1]
+        return _easier(unread, safe, most_for_a_grade(settings.max_risk))[:1]
     return leaders
 
 
@@ -96,11 +97,15 @@ def _is_read(passage: Passage, candidate: Candidate, settings: Settings) -> bool
     return not awaits_checker(candidate, settings) and not awaits_verifier(passage, candidate)
 
 
-def _easier(unread: Sequence[Candidate], safe: Sequence[Candidate]) -> list[Candidate]:
+def _easier(unread: Sequence[Candidate], safe: Sequence[Candidate], most_risk: float) -> list[Candidate]:
     """The wordings that a document might need: of a lower grade than any safe one, or much shorter."""
     grade, words = min(count(each.text).grade for each in safe), min(count(each.text).words for each in safe)
     counted = sorted(((count(each.text), each) for each in unread), key=lambda pair: pair[0].grade)
-    return [each for counts, each in counted if counts.grade < grade - 1 or counts.words < 0.8 * words]
+    return [
+        each
+        for counts, each in counted
+        if (counts.grade < grade - 1 and each.hoped_risk <= most_risk) or counts.words < 0.8 * words
+    ]
 
 
 def _ranked(passage: Passage, settings: Settings) -> Passage:
