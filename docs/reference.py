@@ -7,11 +7,19 @@ from plainfuse.spark.tables.schemas import FORMAT_VERSION, TABLES
 
 SETTINGS = """# Settings
 
-Give them in a TOML file (`--config FILE`, as in `conf/settings.example.toml`), one at a time (`--set KEY=VALUE`), or in
-Python (`plainfuse.Settings(fusion={"paths": 100})`). A flag of a setting's own, such as `--profile`, wins over
-`--set`, which wins over the file. A change that can alter results makes stored ones stale, so the next run computes
-them again. `simplicity` and `tables.*` never do, and a model counts by its content. [`thesis`](thesis.md) has other
-defaults.
+You can give settings in three ways:
+
+- Put them in a TOML file, as in `conf/settings.example.toml`, and name it with `--config FILE`.
+- Give one at a time with `--set KEY=VALUE`.
+- In Python, pass `plainfuse.Settings(fusion={"paths": 100})`.
+
+Some settings have a flag of their own, such as `--profile`. That flag wins over `--set`, which wins over the file.
+
+A change that can alter results makes the stored ones stale, so the next run computes them again. A change to
+`simplicity` or `tables.*` never does. A model counts by its content, and not by its name.
+
+The table uses the manual's [terms](terms.md). An empty default means that the setting is unset. The profile
+[`thesis`](thesis.md) has other defaults.
 
 | key | default | meaning |
 | --- | --- | --- |
@@ -19,16 +27,20 @@ defaults.
 
 TABLE_RULES = f"""# Tables
 
-Each is a Delta table in `DIR/<name>`, at reader version 1, so pandas (with `deltalake`) reads it without Spark. The
-property `plainfuse.formatVersion` is {FORMAT_VERSION}.
+A job stores each table as a Delta table, in a folder of that name inside `--output`. The tables are at Delta's reader
+version 1, so pandas reads them without Spark, through the package `deltalake`. Their property `plainfuse.formatVersion`
+is {FORMAT_VERSION}. The [analyst's guide](how-to/analyst.md) has queries, and this page
+uses the manual's [terms](terms.md).
 
-- **Only new work is done.** `result_key` hashes a row's content and the run's signature: the settings that affect
-  results, the models' hashes and a results version. A row whose key is stored at every dial level asked for, with the
-  same `--keep` values, is current. Levels that a run does not ask for are left as they are, with their candidates,
-  scores and ranks.
-- **Rows read = current + processed + rejected.** A text that is now rejected loses its old result.
-- **The result table is the commit point.** A chunk goes to `_staging`, then into `candidates` and `rejects`, and into
-  the result table last. The next run publishes what a killed one left in staging.
+- **A run does only new work.** Its *signature* is a hash of the settings that affect results, the models and a version
+  number. The column `result_key` is a hash of that signature and a row's content. A row is current if the table has its
+  key at every dial level of the run, with the same `--keep` values. A run leaves other levels as they are, with their
+  candidates, scores and ranks.
+- **Each row that a run reads is current, processed or rejected.** A text that a run rejects loses its old result,
+  unless the cause is an error while simplifying it.
+- **A result counts once it is in the result table.** A run stores its work in chunks. Each chunk goes to `_staging`,
+  then into `candidates` and `rejects`, and into the result table last. The next run publishes what a killed one left in
+  `_staging`.
 
 [Scheduled runs](scheduling.md) covers failures, overlapping runs and upkeep.
 """

@@ -64,7 +64,9 @@ class Fusion(_Group):
     min_compression: float = Field(
         default=0.671, ge=0, description="A fusion needs at least this many content words for each one in the source."
     )
-    max_compression: float = Field(default=1.12, gt=0, description="And it may have at most this many.")
+    max_compression: float = Field(
+        default=1.12, gt=0, description="A fusion may have at most this many content words for each one in the source."
+    )
     similarity_filter: Literal["off", "similarity", "siamese"] = Field(
         default="off", description="Stop fusions that this model finds less like the source than the average rewrite."
     )
@@ -74,9 +76,9 @@ class Grammar(_Group):
     scores: Literal["context", "frequency"] = Field(
         default="context", description="How a deletion is scored: by its context, or by the paper's relative frequency."
     )
-    answers: int = Field(default=3, gt=0, description="The k best answers to take at each of the ILP's five targets.")
+    answers: int = Field(default=3, gt=0, description="How many answers to take at each of the grammar's five targets.")
     solver: Literal["dynamic", "highs"] = Field(
-        default="dynamic", description="What solves the sentence ILP: dynamic programming, or HiGHS, which is slower."
+        default="dynamic", description="What picks the rules: dynamic programming, or HiGHS, which is slower."
     )
 
 
@@ -234,7 +236,7 @@ class Models(_Group):
         default="ranker-plain", description="The `fast` ranker that draws up the shortlist in `best`."
     )
     ngrams: str = Field(
-        default="ngrams", description="Trigram and IDF model: the shipped one, or a file from `train-ngrams`."
+        default="ngrams", description="Counts of words and trigrams: the shipped ones, or a file from `train-ngrams`."
     )
     grammar: str = Field(
         default="grammar-plain", description="`grammar-plain`, the older `grammar`, or a file from `train-grammar`."
