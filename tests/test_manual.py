@@ -45,7 +45,7 @@ def test_every_link_leads_to_a_file_and_a_heading():
             target = page.parent / path if path else page
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append(f"{page.name}: {path}#{anchor}")
-    assert set(broken) <= {"checks.md: results.md#what-max-risk-lets-through"}  # its anchor has "what---max"
+    assert broken == []
 
 
 def test_every_command_has_a_real_job_and_real_options():
