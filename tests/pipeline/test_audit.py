@@ -56,6 +56,7 @@ def test_each_kind_is_found_at_its_words(text, kind, words):
         "You may get edema (swelling). Low sugar is called hypoglycemia.",
         "Ankylosis (a stiff joint) hurts. Most ankylosis is mild.",
         "The wildflowers grew, so we resubmitted it.",
+        "Fix the riskiest first.",
         "Ask the DWP. The Department for Work and Pensions (DWP) will help.",
         "Pay by PAYE (Pay As You Earn).",
         "| term | meaning |\n| - | - |\n| SSP | statutory sick pay |\n\nYou get SSP.",
@@ -133,3 +134,8 @@ def test_only_what_bears_on_an_audit_makes_it_stale():
     usual = signature(Settings())
     assert signature(Settings(profile="fast", max_risk=0.1)) == usual
     assert usual != signature(Settings(audit={"skip": "passive"})) != signature(Settings(glossary={"protect": "a"}))
+
+
+def test_advice_that_several_terms_share_names_the_one_that_was_found():
+    reasons = [each.reason for each in audited("Send the remittance. Wait for the disbursement.").findings]
+    assert reasons == [f"“{term}” is jargon; try: payment" for term in ("remittance", "disbursement")]

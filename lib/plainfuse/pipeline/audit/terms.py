@@ -82,7 +82,7 @@ def _jargon() -> Terms:
     inflections = {"fixed": lambda term: [], "nouns": lambda term: [regular_plural(term)], "verbs": regular_verb_forms}
     return Terms(
         {
-            form: Entry("jargon", spellings.split("|")[0], plainer)
+            form: Entry("jargon", term, plainer)
             for name, inflected in inflections.items()
             for spellings, plainer in lists[name].items()
             for term in spellings.split("|")

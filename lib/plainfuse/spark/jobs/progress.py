@@ -21,7 +21,7 @@ def showing_progress(spark: SparkSession) -> Iterator[None]:
             stages = [info for number in tracker.getActiveStageIds() if (info := tracker.getStageInfo(number))]
             if stages:
                 done, total = sum(info.numCompletedTasks for info in stages), sum(info.numTasks for info in stages)
-                log.info("Simplifying: %d of %d parts done", done, total)
+                log.info("Working: %d of %d parts done", done, total)
 
     if log.isEnabledFor(logging.INFO) and hasattr(spark, "_jsc"):  # Spark Connect has no status tracker
         threading.Thread(target=report, daemon=True).start()
