@@ -25,6 +25,8 @@ def proposed(source, **settings):
         ("They purchased approximately 40 boats.", "They bought about 40 boats."),
         ("In the event that you move, you must notify us.", "If you move, you must tell us."),
         ("You can make an application for a permit.", "You can apply for a permit."),
+        ("You're eligible to apply online.", "You can apply online."),
+        ("If you’re unable to attend, tell the clerk.", "If you cannot attend, tell the clerk."),
         (
             "The tenant shall pay an additional fee prior to the hearing.",
             "The tenant must pay an extra fee before the hearing.",

@@ -64,7 +64,7 @@ def _use(parse: Parse, phrase: Sequence[Token], rule: Rule, pattern: Pattern) ->
     if not words or not _fits(parse, phrase, words):
         return None
     text = " ".join(words).replace(" ,", ",")
-    if first.text == "," and words[0] != ",":
+    if first.lower.startswith((",", "'")) and words[0] != ",":  # it was joined to the word before, as in "you're"
         text = f" {text}"
     return Use(rule, first.start, last.end, (*capital, text), rule.score)
 
