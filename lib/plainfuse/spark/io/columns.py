@@ -11,6 +11,7 @@ from plainfuse.errors import InputError
 from plainfuse.files.input_spec import InputSpec, plain_name
 from plainfuse.files.records import Expected
 from plainfuse.spark.io.readers import FILE, LINE
+from plainfuse.spark.nulls import null_if
 
 
 def expecting(spec: InputSpec, required: Collection[str], optional: Collection[str]) -> Expected:
@@ -26,7 +27,7 @@ def expecting(spec: InputSpec, required: Collection[str], optional: Collection[s
 
 def trimmed(text: Column) -> Column:
     """Without white space at its ends, or null if nothing else is left."""
-    return F.call_function("nullif", F.regexp_replace(text, r"(?U)^\s+|(?<!\s)\s+$", ""), F.lit(""))
+    return null_if(F.regexp_replace(text, r"(?U)^\s+|(?<!\s)\s+$", ""), "")
 
 
 def as_text(rows: DataFrame, name: str) -> Column:

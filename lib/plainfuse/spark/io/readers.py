@@ -20,6 +20,7 @@ from plainfuse.errors import InputError
 from plainfuse.files.input_spec import FORMATS, InputSpec, plain_name, plain_names
 from plainfuse.files.records import MAX_BYTES, WIDE_TEXT, Expected, not_in_encoding, read_records, too_large
 from plainfuse.spark.io.parquet import read_parquet
+from plainfuse.spark.nulls import null_if
 
 # No plain name starts with an underscore, so these cannot meet a user's column.
 FILE, LINE, PROBLEM, UNREAD = "_file", "_line", "_problem", "_unread"
@@ -193,10 +194,7 @@ def _saved_by_people(files: DataFrame, encoding: str, expected: Expected, hold: 
     readable = F.col("problem").isNull()
     cells = F.when(readable, F.map_from_arrays("names", "cells"))
     return read.where("line > 0").select(
-        *(
-            F.call_function("nullif", cells[name], F.lit("")).alias(name, metadata={TITLE: title})
-            for name, title in titles.items()
-        ),
+        *(null_if(cells[name], "").alias(name, metadata={TITLE: title}) for name, title in titles.items()),
         F.col("file").alias(FILE),
         F.col("line").alias(LINE),
         F.col("problem").alias(PROBLEM),

@@ -17,6 +17,7 @@ from plainfuse.settings import Settings, with_changes
 from plainfuse.spark.jobs.audit import audited
 from plainfuse.spark.jobs.pending import Pending, characters
 from plainfuse.spark.jobs.steps import as_json, computed, task_slots
+from plainfuse.spark.nulls import null_if
 from plainfuse.spark.tables.kinds import Kind
 from plainfuse.spark.tables.run_log import Run
 from plainfuse.spark.tables.schemas import RUNS
@@ -38,7 +39,7 @@ def estimated_seconds(pending: Pending, texts: int, store: Store, kind: Kind, se
         return rows * (last["seconds"]["compute"] + last["seconds"]["publish"]) / last["rows_processed"]
     opening = {
         "source": F.substring("source", 1, 2_000),
-        "file_format": F.expr("nullif(file_format, 'word')"),  # a Word file is timed on its prose
+        "file_format": null_if(F.col("file_format"), "word"),  # a Word file is timed on its prose
         "file_bytes": F.lit(None).cast("binary"),
     }
     sample = pending.frame.sort("result_key").limit(_SAMPLE).withColumns(opening)

@@ -6,6 +6,7 @@ from pyspark.sql import functions as F
 from plainfuse.ranking.pairs import SCALES
 from plainfuse.settings import Settings
 from plainfuse.spark.io.columns import derived_id, trimmed
+from plainfuse.spark.nulls import null_if
 from plainfuse.spark.tables.schemas import APPROVALS, DECISIONS, RATINGS, REWRITES
 from plainfuse.spark.tables.store import Store
 
@@ -62,7 +63,7 @@ def _with_stored(texts: DataFrame, answers: DataFrame) -> DataFrame:
     """Adds `stored`: the answers under the text's id, then those that came with no id and so have their source's."""
     answer = F.struct(*(name for name in answers.columns if name != "id"))
     grouped = answers.groupBy("id").agg(F.collect_list(answer))
-    texts = texts.withColumn("derived", F.call_function("nullif", derived_id(trimmed(F.col("source"))), F.col("id")))
+    texts = texts.withColumn("derived", null_if(derived_id(trimmed(F.col("source"))), F.col("id")))
     for key in ("id", "derived"):
         texts = texts.join(grouped.toDF(key, f"by_{key}"), key, "left")
     stored = F.flatten(F.array_compact(F.array("by_id", "by_derived")))
