@@ -15,6 +15,7 @@ from pathlib import Path
 PARTS = (
     "papers_way",
     "language_model",
+    "growth",
     "overhead",
     "files",
     "changes",

@@ -1,10 +1,11 @@
 """What a rule is shown."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from plainfuse.settings import Settings
+from plainfuse.text.clauses import surroundings
 from plainfuse.text.context import NO_CONTEXT, Context
 from plainfuse.text.contrasts import same_side
 from plainfuse.text.thesaurus import are_related
@@ -42,5 +43,13 @@ class Case:
             if new.is_content and (are_related(new.lemma, old.lemma) or same_side(new, old))
         }
 
-    def in_source_terms(self, weights: Mapping[str, float]) -> dict[str, float]:
-        return {self.stands_for.get(stem, stem): weight for stem, weight in weights.items()}
+    def surroundings_now(self, tokens: Sequence[Token]) -> Mapping[str, float]:
+        """Those of some of the candidate's words, in the source's terms."""
+        if (key := tuple(tokens)) not in self._surroundings:
+            near = surroundings(self.candidate, key)
+            self._surroundings[key] = {self.stands_for.get(stem, stem): weight for stem, weight in near.items()}
+        return self._surroundings[key]
+
+    @cached_property
+    def _surroundings(self) -> dict[tuple[Token, ...], Mapping[str, float]]:
+        return {}

@@ -1,6 +1,6 @@
 """What the guards need to know of a sentence's structure."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from plainfuse.text.cues import Cue, cues
@@ -91,8 +91,13 @@ def in_aside(parse: Parse, token: Token) -> bool:
     return False
 
 
-def surroundings(parse: Parse, tokens: Sequence[Token]) -> dict[str, float]:
+def surroundings(parse: Parse, tokens: Sequence[Token]) -> Mapping[str, float]:
     """The stems that these tokens belong with, each weighed by its nearness in the tree. Other clauses count little."""
+    return _surroundings(parse, tuple(tokens))
+
+
+@lru_cache(maxsize=512)
+def _surroundings(parse: Parse, tokens: tuple[Token, ...]) -> Mapping[str, float]:
     distance = {token.index: 0.0 for token in tokens}
     queue = list(tokens)
     for token in queue:
@@ -110,10 +115,9 @@ def surroundings(parse: Parse, tokens: Sequence[Token]) -> dict[str, float]:
     return near
 
 
-def drift(own: dict[str, float], rival: dict[str, float], now: dict[str, float]) -> float:
+def drift(own: Mapping[str, float], rival: Mapping[str, float], now: Mapping[str, float]) -> float:
     """How far a word has moved from its own surroundings into a rival's: from -1, not at all, to 1, wholly."""
-    telling = {stem: rival.get(stem, 0.0) - own.get(stem, 0.0) for stem in sorted(own.keys() | rival.keys())}
-    evidence = [now.get(stem, 0.0) * lean for stem, lean in telling.items()]
+    evidence = [now[stem] * (rival.get(stem, 0.0) - own.get(stem, 0.0)) for stem in sorted(now)]
     return sum(evidence) / (sum(map(abs, evidence)) + 0.02)
 
 

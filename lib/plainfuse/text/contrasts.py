@@ -26,8 +26,12 @@ def has_alternatives(token: Token) -> bool:
     return bool(_sides(token))
 
 
+def sets_of(token: Token) -> set[int]:
+    return set(_sides(token))
+
+
 def same_set(first: Token, second: Token) -> bool:
-    return bool(_sides(first).keys() & _sides(second).keys())
+    return bool(sets_of(first) & sets_of(second))
 
 
 def same_side(first: Token, second: Token) -> bool:

@@ -64,6 +64,7 @@ def are_opposite(first: str, second: str) -> bool:
     return second in antonyms(first) or first in antonyms(second)
 
 
+@lru_cache(maxsize=20_000)
 def are_related(first: str, second: str) -> bool:
     """Whether one could stand for the other: the same root, a synonym, or a word for a wider class."""
     return stem(first) == stem(second) or any(

@@ -1,6 +1,7 @@
 """Names are not invented, misspelt or mixed."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import combinations, pairwise
 
 from plainfuse.checks.case import Case
@@ -11,6 +12,9 @@ from plainfuse.text.lexicon import data_file, word_list
 from plainfuse.text.names import name_words
 from plainfuse.text.quantities import CALENDAR
 from plainfuse.text.tokens import Parse, Token
+
+_Place = tuple[str, str]  # such as the subject of "pay"
+_Who = frozenset[int]  # the numbers of the source's names that a name may stand for
 
 
 def _names(parse: Parse) -> list[list[Token]]:
@@ -30,12 +34,13 @@ def names(case: Case) -> Iterator[Finding]:
         word = token.lower.strip(".")
         if not {word, word.removesuffix("s"), f"{word}s"} & spelt and not _stands_for_a_name(case, token):
             yield in_text("name", f"the name {token.text} is not in the source", token)
-    had = _names(case.source)
+    had: dict[str, list[list[Token]]] = {}  # the source's names, by each of their words
+    for name in _names(case.source):
+        for token in name:
+            had.setdefault(token.lower, []).append(name)
     for run in _names(case.candidate):
         for first, second in pairwise(run):
-            homes = [
-                [name for name in had if token.lower in (word.lower for word in name)] for token in (first, second)
-            ]
+            homes = [had.get(token.lower, []) for token in (first, second)]
             if all(homes) and not any(name in homes[1] for name in homes[0]) and _rivals(first, second, *homes):
                 yield in_text("name", f"{first.text} {second.text} joins two names", first, second)
     yield from _misplaced(case)
@@ -45,9 +50,9 @@ def names(case: Case) -> Iterator[Finding]:
 def _swapped(case: Case) -> Iterator[Finding]:
     """Two names after prepositions, each where the other was."""
     before, now = ({run[-1].lower: run[-1] for run in _names(parse)} for parse in (case.source, case.candidate))
-    for first, second in combinations([word for word in before if word in now], 2):
-        ends = (before[first], before[second]), (now[first], now[second])
-        if all(token.dep == "pobj" for pair in ends for token in pair) and crossed(case.source, case.candidate, *ends):
+    objects = [word for word in before if word in now and before[word].dep == now[word].dep == "pobj"]
+    for first, second in combinations(objects, 2):
+        if crossed(case.source, case.candidate, (before[first], before[second]), (now[first], now[second])):
             yield in_text("name", f"{before[first].text} and {before[second].text} traded places", now[first])
 
 
@@ -90,26 +95,13 @@ def _initials(parse: Parse) -> str:
 
 def _misplaced(case: Case) -> Iterator[Finding]:
     """A name holds a place that belongs to another name: in the source, or else in most other rewrites."""
-    people = [{token.lower for token in name} for name in _names(case.source)]
-
-    def holders(parse: Parse) -> Iterator[tuple[tuple[str, str], frozenset[int], Token]]:
-        for run in _names(parse):
-            overlaps = [len(name & {token.lower for token in run}) for name in people]
-            who = frozenset(number for number, overlap in enumerate(overlaps) if overlap == max(overlaps) > 0)
-            if parse is case.source:  # "the Minister of Defence, Smith," is one person
-                inside = {token.lower for token in parse.subtree(run[-1])}
-                who |= {number for number, name in enumerate(people) if name <= inside}
-            yield from ((place, who, run[-1]) for place in _places(parse, run) if who)
-
     others = [parent for parent in case.parents if parent.text not in (case.candidate.text, case.source.text)]
-    now = list(holders(case.candidate))
-    for place, who, token in now:
-        if token.lemma in CALENDAR or (
-            token.dep == "conj" and any(where == place and holder != who for where, holder, _ in now)
-        ):
+    now = _holders(case.source, case.candidate)
+    for place, who, token in _holdings(case.source, case.candidate):
+        if token.lemma in CALENDAR or (token.dep == "conj" and any(holder != who for holder in now[place])):
             continue  # dates have their own guard, and the parser loses the thread of a long list
         for texts, margin in (([case.source], 1), (others, 2)):
-            held = [holder for text in texts for where, holder, _ in holders(text) if where == place]
+            held = [holder for text in texts for holder in _holders(case.source, text).get(place, ())]
             ours = sum(bool(holder & who) for holder in held)
             if len(held) - ours >= margin + 2 * ours and (not ours or texts is others):
                 yield in_text("name", f"{token.text} stands where another name belongs", token)
@@ -117,7 +109,33 @@ def _misplaced(case: Case) -> Iterator[Finding]:
                 break
 
 
-def _places(parse: Parse, run: list[Token]) -> Iterator[tuple[str, str]]:
+@lru_cache(maxsize=256)
+def _holders(source: Parse, parse: Parse) -> dict[_Place, list[_Who]]:
+    found: dict[_Place, list[_Who]] = {}
+    for place, who, _ in _holdings(source, parse):
+        found.setdefault(place, []).append(who)
+    return found
+
+
+@lru_cache(maxsize=256)
+def _holdings(source: Parse, parse: Parse) -> list[tuple[_Place, _Who, Token]]:
+    """Each place that a name holds in a text, who that is, and the name's last word."""
+    people, found = [{token.lower for token in name} for name in _names(source)], []
+    for run in _names(parse):
+        if not (places := list(_places(parse, run))):
+            continue
+        words = {token.lower for token in run}
+        overlaps = [len(name & words) for name in people]
+        most = max(overlaps, default=0)
+        who = frozenset(number for number, overlap in enumerate(overlaps) if overlap == most > 0)
+        if parse is source:  # "the Minister of Defence, Smith," is one person
+            inside = {token.lower for token in parse.subtree(run[-1])}
+            who |= {number for number, name in enumerate(people) if name <= inside}
+        found += [(place, who, run[-1]) for place in places if who]
+    return found
+
+
+def _places(parse: Parse, run: list[Token]) -> Iterator[_Place]:
     """A name's grammatical places, and the nouns that describe it."""
     name = run[-1]
     for word in (*run[:-1], *parse.children(name, "appos", "compound")):

@@ -86,14 +86,14 @@ def _took_the_place_of(case: Case, now: Quantity, same: list[Quantity], rival: Q
         ends = [quantity.tokens[0] for quantity in (same[0], rival, now, rival_now[0])]
         if crossed(case.source, case.candidate, (ends[0], ends[1]), (ends[2], ends[3])):
             return True
-    here, theirs = (
-        case.in_source_terms(surroundings(case.candidate, now.tokens)),
-        surroundings(case.source, rival.tokens),
-    )
+    here, theirs = case.surroundings_now(now.tokens), surroundings(case.source, rival.tokens)
+    if here.keys().isdisjoint(theirs):
+        return False
     own = [surroundings(case.source, before.tokens) for before in same]
     moved = min(drift(ours, theirs, here) for ours in own)
     if not rival_now:
         return moved > 0.5 and rival.unit == now.unit and not rival.is_vague
-    places = (case.in_source_terms(surroundings(case.candidate, other.tokens)) for other in rival_now)
-    back = max(drift(theirs, own[0], place) for place in places)
-    return min(moved, back) > 0 and moved + back > 0.7
+    if moved <= 0:
+        return False
+    back = max(drift(theirs, own[0], case.surroundings_now(other.tokens)) for other in rival_now)
+    return back > 0 and moved + back > 0.7

@@ -30,7 +30,7 @@ def _opposed(case: Case, old: Token, new: Token) -> bool:
     if not (antonyms or same_set(old, new)):
         return False
     # In a long sentence, two opposites may speak of different things.
-    had, has = surroundings(case.source, [old]), case.in_source_terms(surroundings(case.candidate, [new]))
+    had, has = surroundings(case.source, [old]), case.surroundings_now([new])
     shared = had.keys() & has.keys()
     return len(shared) < 6 or max(min(had[stem], has[stem]) for stem in shared) > 0.15
 

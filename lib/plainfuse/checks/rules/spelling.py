@@ -21,10 +21,11 @@ def spelling(case: Case) -> Iterator[Finding]:
         if plain and token.lower not in had and (is_misspelt(token.lower, token.lemma) or _is_a_slip(case, token)):
             yield in_text("spelling", f"{token.text} is misspelt", token)
     for new, old in product(case.new, case.lost):  # a real word that is a slip of the pen: "recipes" for "receipts"
-        alike = min(len(new.lower), len(old.lower)) > 4 and SequenceMatcher(None, new.lower, old.lower).ratio() >= 0.8
-        alike &= new.stem not in old.lower and old.stem not in new.lower and new.pos == old.pos
-        plainer = zipf(new.lower) > zipf(old.lower) + 0.5 or new.stem in case.stands_for
-        if alike and not plainer and zipf(new.lower) > 3 < zipf(old.lower):
+        if new.pos != old.pos or min(len(new.lower), len(old.lower)) <= 4 or new.stem in case.stands_for:
+            continue
+        are_known = 3 < zipf(new.lower) <= zipf(old.lower) + 0.5 and zipf(old.lower) > 3  # the new one is no plainer
+        share_a_root = new.stem in old.lower or old.stem in new.lower
+        if are_known and not share_a_root and SequenceMatcher(None, new.lower, old.lower).ratio() >= 0.8:
             yield in_text("spelling", f"{new.text} looks like a slip for {old.text}", new)
     for article, word in pairwise(tokens):
         pair = f"{article.lower} {word.lower}"

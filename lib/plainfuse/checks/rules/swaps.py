@@ -1,13 +1,12 @@
 """Two words do not trade places."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import combinations
 
 from plainfuse.checks.case import Case
 from plainfuse.checks.finding import Finding, in_text
 from plainfuse.text.clauses import drift, is_verb, surroundings
-from plainfuse.text.contrasts import same_set
+from plainfuse.text.contrasts import sets_of
 from plainfuse.text.cues import cues
 from plainfuse.text.tokens import Parse, Token
 
@@ -22,22 +21,27 @@ def swaps(case: Case) -> Iterator[Finding]:
 
 def _traded_company(case: Case, before: _Places, now: _Places) -> Iterator[Finding]:
     """Two names, or two words of one set such as "left" and "right", each stand among the other's words."""
-
-    @cache
-    def company(word: str) -> tuple[dict[str, float], dict[str, float]]:
-        then = surroundings(case.source, [before[word][0]])
-        return then, case.in_source_terms(surroundings(case.candidate, [now[word][0]]))
-
-    for first, second in combinations([word for word in before if word in now], 2):
+    kinds = {word: found for word in before if word in now and (found := _kinds(before[word][0]))}
+    for first, second in combinations(kinds, 2):
         one, other = before[first][0], before[second][0]
-        alike = same_set(one, other) or one.pos == other.pos == "PROPN" or one.dep == other.dep == "dobj"
-        alike |= is_verb(one) and is_verb(other) and one.tag == other.tag
-        if alike and one.head != other.index and other.head != one.index:
-            ours, here, theirs, there = (
-                near | {first: 0.0, second: 0.0} for near in (*company(first), *company(second))
-            )
-            if min(drift(ours, theirs, here), drift(theirs, ours, there)) > _MOVED:
-                yield in_text("roles", f"{one.text} and {other.text} traded places", now[first][0])
+        if kinds[first].isdisjoint(kinds[second]) or one.head == other.index or other.head == one.index:
+            continue
+        if _moved_to(case, one, now[first][0], other) and _moved_to(case, other, now[second][0], one):
+            yield in_text("roles", f"{one.text} and {other.text} traded places", now[first][0])
+
+
+def _kinds(token: Token) -> set[int | str]:
+    """Two words could trade places if they share one of these."""
+    is_of = {"name": token.pos == "PROPN", "object": token.dep == "dobj", token.tag: is_verb(token)}
+    return {*sets_of(token), *(kind for kind, is_so in is_of.items() if is_so)}
+
+
+def _moved_to(case: Case, then: Token, now: Token, rival: Token) -> bool:
+    """Whether a word now stands among its rival's words. The two themselves do not count."""
+    here, theirs = case.surroundings_now([now]), surroundings(case.source, [rival])
+    if here.keys().isdisjoint(theirs):
+        return False
+    return drift(surroundings(case.source, [then]), theirs, {**here, then.stem: 0.0, rival.stem: 0.0}) > _MOVED
 
 
 def _traded_places(case: Case, before: _Places, now: _Places) -> Iterator[Finding]:
