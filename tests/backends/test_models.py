@@ -2,9 +2,12 @@
 
 import numpy as np
 import pytest
+from safetensors.numpy import save_file
 
+from plainfuse import InputError
 from plainfuse.backends.keras.batching import padded
-from plainfuse.backends.keras.checkpoint import load_checkpoint
+from plainfuse.backends.keras.bert import Bert
+from plainfuse.backends.keras.checkpoint import StoredWeights, load_checkpoint
 from plainfuse.backends.keras.language_model import WINDOW, LanguageModel, language_model
 from plainfuse.backends.keras.t5 import T5, shifted
 from plainfuse.ranking.features.neural import neural_features
@@ -34,11 +37,14 @@ def test_entailment_is_the_references():
     assert [each["entailment"] for each in found] == pytest.approx([0.9927, 0.0008, 0.0079], abs=2e-4)
 
 
-@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 2e-3), ("int8", 0.5)])
-def test_t5s_logits_are_the_references(monkeypatch, precision, tolerance):
+SAVED_AGAIN = {"tie_word_embeddings": True, "scale_decoder_outputs": False}  # by transformers 5
+
+
+@pytest.mark.parametrize(("precision", "tolerance", "config"), [("float32", 2e-3, SAVED_AGAIN), ("int8", 0.5, {})])
+def test_t5s_logits_are_the_references(monkeypatch, precision, tolerance, config):
     monkeypatch.setenv("PLAINFUSE_PRECISION", precision)
     checkpoint = load_checkpoint("google/flan-t5-small", "t5")
-    network = T5(checkpoint.config, checkpoint.weights, {"controls": np.zeros((1, 512), np.float32)})
+    network = T5(checkpoint.config | config, checkpoint.weights, {"controls": np.zeros((1, 512), np.float32)})
     texts = ["Translate to German: " + "The house is small. " * 6, "Das Haus ist klein. " * 5]
     source, target = (padded([checkpoint.tokenizer.encode(text.strip()).ids]) for text in texts)
     logits = network((source, np.array([[0]]), shifted(target), np.array([1, 644, 4598])))
@@ -50,3 +56,16 @@ def test_bfloat16_is_close_to_float32(monkeypatch):
     monkeypatch.setenv("PLAINFUSE_PRECISION", "bfloat16")
     (losses,) = LanguageModel(Models().language_model).losses(["A cat sat on the mat."])
     assert 1e-4 < abs(np.mean(losses) - 4.6379) < 0.05
+
+
+def test_older_names_of_weights_are_read(tmp_path):
+    save_file({"bert.LayerNorm.gamma": np.ones(1), "bert.LayerNorm.beta": np.zeros(1)}, tmp_path / "a")
+    assert dict(StoredWeights(tmp_path / "a")) == {"LayerNorm.weight": [1], "LayerNorm.bias": [0]}
+
+
+def test_a_checkpoints_config_is_honoured_or_refused():
+    config = {"model_type": "bert", "hidden_act": "relu"}
+    assert np.array(Bert(config, {}).activation(np.float32([-1, 2]))).tolist() == [0, 2]
+    for key, value in {"hidden_act": "mish", "position_embedding_type": "relative_key"}.items():
+        with pytest.raises(InputError, match=value):
+            Bert(config | {key: value}, {})
