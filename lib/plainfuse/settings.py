@@ -30,6 +30,11 @@ THESIS = {
 }
 
 
+def plain_term(term: str) -> str:
+    """A glossary's term without the differences that do not matter: case, spacing, and a word processor's marks."""
+    return " ".join(re.sub("[\u2010\u2011]", "-", term.lower().replace("’", "'")).split())
+
+
 def _listed(value: Any) -> Any:
     """A list, from one value or from text with commas."""
     if isinstance(value, str):
@@ -224,7 +229,7 @@ class Glossary(_Group):
     def _by_plain_term(cls, pairs: dict[str, str]) -> dict[str, str]:
         if not all(term.strip() and preferred.strip() for term, preferred in pairs.items()):
             raise ValueError("a term or its replacement is empty")
-        return {" ".join(term.lower().split()): preferred.strip() for term, preferred in pairs.items()}
+        return {plain_term(term): preferred.strip() for term, preferred in pairs.items()}
 
 
 class Models(_Group):

@@ -190,6 +190,7 @@ def test_request_files_hold_one_model_each_and_replace_the_earlier_ones(tmp_path
         ({"response": None, "error": {"code": "batch_expired"}}, None),
         ({"response": {"status_code": 500, "body": None}, "error": "crashed"}, None),
         ({"response": {"status_code": 400, "body": {"error": {"code": "content_filter"}}}}, ("", "filtered")),
+        ({"response": {"body": completion("Fine.") | {"usage": {"prompt_tokens": float("inf")}}}}, None),
         ({"custom_id": "another program's", "response": {"body": completion("Fine.")}}, None),
     ],
 )

@@ -30,6 +30,7 @@ def test_either_of_the_other_columns_may_be_left_out(glossary):
     [
         (read_glossary, "term,use instead,gloss\nremit,pay,", "it has: term, use_instead, gloss"),
         (read_glossary, "term,replacement\nremit,pay\nRemit,send", "line 3: 'Remit' has two different replacements"),
+        (read_glossary, "term,replacement\nowner's fee,\nowner’s  fee,rent", "line 3: .* two different replacements"),
         (read_glosses, "term,gloss\nremit,pay\nRemit,send", "line 3: 'Remit' has two different glosses"),
         (read_glosses, "term,gloss\n,money owed", "line 2: the row has no term"),
     ],

@@ -32,6 +32,7 @@ def read(content, name="a.csv", format="csv", encoding="utf-8"):
         "sep=;\r\nid;source\r\n1;" + '"Café, ""open""\nlate; always."\r\n2;Shut.',
         'id\tsource\n1\t"Café, ""open""\nlate; always."\n2\tShut.\t\t\n',
         CLEAN.replace("2,", "id,source\n2, "),
+        f"```csv\n{CLEAN}```\n\n",
     ],
 )
 def test_ordinary_variants_read_as_the_clean_file(content):
@@ -143,6 +144,18 @@ def test_commas_and_quotes_are_text_in_one_column_or_between_tabs():
         ["Three, four."],
         ['"Stop," she said.'],
     ]
+
+
+@pytest.mark.parametrize(
+    ("content", "names", "cells"),
+    [
+        (',source\n0,"One, two."', ["column_1", "source"], ["0", "One, two."]),  # as pandas saves its index
+        ('source,\n"One, two.",', ["source", "column_2"], ["One, two.", ""]),
+        ("source;;\nOne, two.;;", ["source", "column_2", "column_3"], ["One, two.", "", ""]),
+    ],
+)
+def test_a_column_with_no_name_is_not_part_of_the_only_named_one(content, names, cells):
+    assert read(content) == (names, [cells])
 
 
 def test_a_workbook_is_read_from_the_sheet_that_has_the_header():

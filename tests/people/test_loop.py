@@ -3,7 +3,11 @@ import lxml.html
 from openpyxl import load_workbook
 
 from plainfuse import formats
+from plainfuse.files.input_spec import InputSpec
+from plainfuse.people.answers import gather
+from plainfuse.spark.jobs.answering import read_answers
 from plainfuse.spark.tables.raters import disagreement
+from plainfuse.spark.tables.store import Store
 
 BOATS, CARS, VANS = "They purchased two boats prior to May.", "We purchased two cars.", "We purchased two vans."
 
@@ -86,6 +90,13 @@ def test_documents_go_to_an_editor_and_come_back_signed_off(command, table, tmp_
         f"{CARS} {BOATS}",
         f"{CARS} They got two boats before May.",
     ]
+
+
+def test_rejected_work_stays_out_when_the_headings_are_written_as_words(spark, tmp_path):
+    rows = ["Assignment Id,Worker Id,Assignment Status,id,source,rewrite", "A1,W1,Rejected,1,Depart.,Stay."]
+    (tmp_path / "a.csv").write_text("\n".join([*rows, "A2,W2,Approved,1,Depart.,Go."]))
+    found = gather(read_answers(Store(spark, str(tmp_path / "out")), InputSpec(tmp_path / "a.csv")), "Ann")
+    assert found.rewrites == {("1", "W1", "Stay."): None, ("1", "W2", "Go."): {"source": "Depart."}}
 
 
 def test_a_rater_who_is_far_from_everyone_is_flagged(spark):

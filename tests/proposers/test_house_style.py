@@ -9,6 +9,7 @@ from plainfuse.pipeline.flow import simplify_passages, simplify_text
 from plainfuse.pipeline.records import Passage, whole
 from plainfuse.proposers.house_style import glosses, in_house_style
 from plainfuse.text.context import Context
+from plainfuse.text.glossary import term_pattern
 from plainfuse.text.parser import parse
 from plainfuse.text.surface import edited, joined
 
@@ -89,6 +90,15 @@ def test_a_term_takes_the_form_and_case_of_its_place(source, expected):
 )
 def test_a_term_stays_where_the_grammar_or_the_meaning_is_in_doubt(source):
     assert styled(source) == source
+
+
+@pytest.mark.parametrize("in_text", ["owner's top-up", "owner’s top\u2011up"])
+@pytest.mark.parametrize("listed", ["owner's top-up", "Owner’s top\u2011up"])
+def test_a_term_matches_with_or_without_a_word_processors_marks(listed, in_text):
+    text, glossary = f"Pay the {in_text} now.", Settings(glossary={"replace": {listed: "fee"}}).glossary
+    assert joined(edited(text, "source", in_house_style(parse([text])[0], glossary))) == "Pay the fee now."
+    assert [edit.start for edit in glosses(text, {listed: "a fee"})] == [text.index(" now")]
+    assert term_pattern(listed).findall(text) == [in_text]
 
 
 WORDS = [

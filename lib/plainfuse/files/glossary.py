@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from plainfuse.errors import InputError
 from plainfuse.files.records import Expected, read_records
 from plainfuse.named_files import named_file
+from plainfuse.settings import plain_term
 
 _GLOSS_COLUMNS = ("gloss", "definition", "explanation")  # the first that is filled counts
 _COLUMNS = Expected(("term",), ("replacement", *_GLOSS_COLUMNS))
@@ -23,7 +24,7 @@ def read_glossary(path: str, encoding: str) -> tuple[list[str], dict[str, str]]:
     """The terms to protect, and those to replace, in lower case."""
     terms: dict[str, str] = {}
     for entry in _entries(path, encoding):
-        if terms.setdefault(entry.term.lower(), entry.replacement) != entry.replacement:
+        if terms.setdefault(plain_term(entry.term), entry.replacement) != entry.replacement:
             raise InputError(f"{entry.place}: {entry.term!r} has two different replacements")
     return [term for term, new in terms.items() if not new], {term: new for term, new in terms.items() if new}
 
@@ -32,7 +33,7 @@ def read_glosses(path: str, encoding: str) -> dict[str, str]:
     """The short explanation of each term that has one, by the term in lower case."""
     glosses: dict[str, str] = {}
     for entry in _entries(path, encoding):
-        if entry.gloss and glosses.setdefault(entry.term.lower(), entry.gloss) != entry.gloss:
+        if entry.gloss and glosses.setdefault(plain_term(entry.term), entry.gloss) != entry.gloss:
             raise InputError(f"{entry.place}: {entry.term!r} has two different glosses")
     return glosses
 

@@ -67,7 +67,8 @@ def read_records(
     if format == "text":
         records = (_whole(number, line.rstrip("\r\n")) for number, line in enumerate(lines, start=1) if line.strip())
         return {expected.first: expected.first}, records
-    return _below_header(name, [Delimited(lines, separator) for separator in SEPARATORS], expected, are_sheets=False)
+    readings = [Delimited(_unfenced(lines), separator) for separator in SEPARATORS]
+    return _below_header(name, readings, expected, are_sheets=False)
 
 
 def too_large(name: str) -> str:
@@ -88,6 +89,14 @@ def decode(name: str, content: bytes, encoding: str) -> str:
     return text.removeprefix("\ufeff")
 
 
+def _unfenced(lines: list[str]) -> list[str]:
+    """A table that was copied with its Markdown code fence. The opening line is passed over as a title is."""
+    if not lines or not lines[0].startswith("```"):
+        return lines
+    last = max(at for at, line in enumerate(lines) if line.strip())
+    return lines[:last] if lines[last].strip() == "```" else lines
+
+
 def _whole(line: int, text: str) -> Record:
     return Record(line, [text], HAS_NUL if "\0" in text else None)
 
@@ -99,7 +108,7 @@ def _below_header(
     options = [(header, reading) for reading in readings if (header := _likeliest_header(reading, expected))]
     if not options:
         return {}, ()
-    header, reading = max(options, key=lambda option: expected.rank(option[0].cells))
+    header, reading = max(options, key=lambda option: _merit(option[0], expected))
     if not expected.rank(header.cells)[0]:
         header = options[0][0] if are_sheets else header  # of a workbook, the first sheet's is the one to list
         return {cell.strip()[:40]: cell for cell in header.cells}, ()
@@ -111,6 +120,11 @@ def _below_header(
     read = {column for column, plain in enumerate(names) if expected.is_read(plain)}
     fitted = (_fitted(row, len(names), read) for row in rows if row.cells != header.cells)
     return dict(zip(names, headings, strict=True)), (row for row in fitted if row.problem or not row.is_blank)
+
+
+def _merit(header: Record, expected: Expected) -> tuple[int, ...]:
+    """`,source` names one column whatever the separator, but it has two, of which one has no name."""
+    return *expected.rank(header.cells), len(header.cells)
 
 
 def _likeliest_header(reading: Reading, expected: Expected) -> Record | None:

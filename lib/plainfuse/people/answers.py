@@ -24,9 +24,9 @@ ROLES = {
     "option_a": ("option_a",),
     "option_b": ("option_b",),
     "approved": ("approved",),
-    "author": ("turkle_username", "workerid", "author", "rater"),
-    "assignment": ("assignmentid",),
-    "status": ("assignmentstatus",),
+    "author": ("turkle_username", "workerid", "worker_id", "author", "rater"),
+    "assignment": ("assignmentid", "assignment_id"),
+    "status": ("assignmentstatus", "assignment_status"),
     "reject": ("reject",),
 }
 OF_A_REVIEW = ("task", "approved", "suggestion", "option_a", "option_b")  # a review sheet's other columns say nothing

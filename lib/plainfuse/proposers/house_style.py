@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from plainfuse.proposers.address import PRONOUNS, agreement, as_pronouns
-from plainfuse.settings import Glossary
+from plainfuse.settings import Glossary, plain_term
 from plainfuse.text.glossary import discouraged, first_uses
 from plainfuse.text.inflection import VERB_TAGS, inflected, other_forms, parts_of_speech
 from plainfuse.text.lexicon import is_content, word_list
@@ -50,7 +50,7 @@ def in_house_style(parse: Parse, glossary: Glossary) -> list[Edit]:
     for start, end, _ in found:
         if start in starts and end in ends:
             words = parse.tokens[starts[start] : ends[end] + 1]
-            form = forms[" ".join(parse.text[start:end].lower().split())]
+            form = forms[plain_term(parse.text[start:end])]
             if form.preferred.lower() in PRONOUNS:
                 mentions.setdefault(form.preferred.lower(), []).append(words)
             else:
@@ -152,7 +152,7 @@ def _apart(edits: list[Edit]) -> list[Edit]:
 
 def glosses(text: str, terms: Mapping[str, str]) -> list[Edit]:
     """A gloss in brackets after each term's first use, unless the text explains the term there or has the gloss."""
-    return list(_glosses(text, {" ".join(term.lower().split()): gloss.strip() for term, gloss in terms.items()}))
+    return list(_glosses(text, {plain_term(term): gloss.strip() for term, gloss in terms.items()}))
 
 
 def _glosses(text: str, terms: Mapping[str, str]) -> Iterator[Edit]:

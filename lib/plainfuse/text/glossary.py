@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from plainfuse.settings import plain_term
 from plainfuse.text.literals import literal_spans
+
+_TYPED_AS = {" ": r"\s+"} | {mark: f"[{marks}]" for marks in ("'’", "-\u2010\u2011") for mark in marks}
 
 
 @lru_cache(maxsize=20_000)
 def term_pattern(term: str) -> re.Pattern[str]:
-    return re.compile(r"(?<![\w/@.-])" + r"\s+".join(map(re.escape, term.split())) + r"(?![\w/@-]|\.\w)", re.I)
+    spelt = "".join(_TYPED_AS.get(letter) or re.escape(letter) for letter in " ".join(term.split()))
+    return re.compile(rf"(?<![\w/@.-]){spelt}(?![\w/@-]|\.\w)", re.I)
 
 
 @lru_cache(maxsize=8)
@@ -22,7 +26,7 @@ def discouraged(text: str, replace: Mapping[str, str], protect: Sequence[str]) -
     """Where the text has a term to replace, outside any protected or preferred term, and what to put there."""
     found = []
     for match in _any_of((*replace, *protect, *replace.values())).finditer(text) if replace else ():
-        if preferred := replace.get(" ".join(match.group().lower().split())):
+        if preferred := replace.get(plain_term(match.group())):
             capital = match.group()[0].isupper() and not match.group().isupper()
             found.append((*match.span(), preferred[0].upper() + preferred[1:] if capital else preferred))
     return found
@@ -34,7 +38,7 @@ def first_uses(text: str, terms: Sequence[str]) -> Iterator[tuple[int, int, str]
     fixed = {offset for start, end, _ in literal_spans(text) for offset in range(start, end)}
     seen = set()
     for match in _any_of(tuple(forms)).finditer(text):
-        term = forms.get(" ".join(match.group().lower().split()))
+        term = forms.get(plain_term(match.group()))
         is_quoted_alone = (
             text[match.start() - 1 : match.start()] in ("“", '"', "‘") and text[match.end() :][:1] in '”"’'
         )

@@ -104,7 +104,7 @@ def answer_in(key: str, response: Any) -> Answer | None:
         message, ending = choice.get("message") or {}, choice.get("finish_reason")
         reply = _without_reasoning(message.get("content") or "")
         spent = int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0)
-    except (LookupError, TypeError, AttributeError, ValueError):
+    except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
         return None
     problem = REFUSED if message.get("refusal") else {"length": CUT_OFF, "content_filter": FILTERED}.get(ending or "")
     if problem or (reply and ending in ("stop", None)):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from plainfuse.pipeline.audit.wording import Remark, Wording, plainly_punctuated
-from plainfuse.settings import Glossary
+from plainfuse.pipeline.audit.wording import Remark, Wording
+from plainfuse.settings import Glossary, plain_term
 from plainfuse.text.glossary import term_pattern
 from plainfuse.text.inflection import other_forms, regular_plural, regular_verb_forms
 from plainfuse.text.lexicon import data_file
@@ -72,7 +72,7 @@ def terms_of(glossary: Glossary) -> Terms:
 def _of_a_glossary(replace: tuple[tuple[str, str], ...], protect: tuple[str, ...]) -> Terms:
     allowed = [Entry(ALLOWED, term, term) for term in (*(preferred for _, preferred in replace), *protect)]
     entries = [*allowed, *(Entry("house_style", *pair) for pair in replace)]
-    spelt = {" ".join(plainly_punctuated(entry.term).lower().split()): entry for entry in entries}
+    spelt = {plain_term(entry.term): entry for entry in entries}
     return Terms({form: entry for term, entry in spelt.items() for form in other_forms(term)} | spelt)
 
 

@@ -7,6 +7,7 @@ from plainfuse.formats import Piece, holds
 from plainfuse.pipeline.house_notes import after_insertions
 from plainfuse.pipeline.records import Candidate, Passage
 from plainfuse.proposers.house_style import glosses
+from plainfuse.settings import plain_term
 from plainfuse.text.glossary import first_uses
 from plainfuse.text.surface import edited, joined
 
@@ -18,7 +19,7 @@ def glossed(
 ) -> dict[int, Candidate]:
     """The wordings that gain a gloss, at a term's first use in a sentence. One that would break a link comes later."""
     said = " ".join(each.text for each in chosen.values()).lower()
-    left = {" ".join(term.lower().split()): gloss for term, gloss in explain.items() if gloss.lower() not in said}
+    left = {plain_term(term): gloss for term, gloss in explain.items() if gloss.lower() not in said}
     terms, found = tuple(left), {}
     for at, wording in chosen.items():
         used = (term for *_, term in first_uses(wording.text, terms)) if left and pieces[at].kind == "sentence" else ()
