@@ -89,7 +89,7 @@ class Grammar(_Group):
 
 class Rewriter(_Group):
     rewrites: int = Field(
-        default=5, gt=0, le=8, description="Rewrites to ask the model for, each with another control."
+        default=3, gt=0, le=8, description="Rewrites to ask the model for, each with another control."
     )
     verify: bool = Field(
         default=True,

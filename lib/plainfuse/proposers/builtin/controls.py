@@ -30,14 +30,14 @@ class Control(NamedTuple):
 
 # What the writer is asked for, the most useful first.
 CONTROLS = (
-    Control(None, None, None),
-    Control(3, None, True),
-    Control(1, None, True),
-    Control(2, None, False),
-    Control(2, 3, True),
-    Control(3, 2, None),
-    Control(0, None, True),
     Control(1, None, False),
+    Control(3, None, True),
+    Control(0, None, True),
+    Control(3, None, False),
+    Control(2, None, True),
+    Control(None, None, None),
+    Control(1, None, True),
+    Control(2, 3, True),
 )
 # An adapter of format 1 needs every control given.
 FULL_CONTROLS = tuple(
