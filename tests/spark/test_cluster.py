@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import tarfile
+import uuid
 from pathlib import Path
 from unittest.mock import patch
 
@@ -12,11 +13,15 @@ import plainfuse
 from plainfuse import InputError, Settings
 from plainfuse.commands import options, submit
 from plainfuse.commands.cli import build_parser
+from plainfuse.files.input_spec import InputSpec
+from plainfuse.files.records import Expected
 from plainfuse.named_files import COPIES
 from plainfuse.spark.deploy import submission
 from plainfuse.spark.deploy.installation import found_spark
 from plainfuse.spark.deploy.session import DELTA, session_properties
 from plainfuse.spark.deploy.site import given_properties, has_delta, split_arguments
+from plainfuse.spark.io.documents import _by_spark
+from plainfuse.spark.io.readers import read_table
 
 ROOT = Path(__file__).parents[2]
 OLDEST_SPARK = "pyspark==3.5.10"
@@ -128,6 +133,7 @@ def test_a_driver_in_the_cluster_reads_copies_of_the_named_files(tmp_path, monke
         ("simplify --input a --output s3a://b/out --set llm.batch=/requests", True),
         ("audit --input a --output s3a://b/out --to audit.html", True),
         ("report --output s3a://b/out", True),
+        ("explain Hello.", True),
         ("train-ranker --input a --output /ranker.json", True),
     ],
 )
@@ -140,6 +146,52 @@ def test_cluster_mode_refuses_what_would_be_lost_with_the_driver(job, is_refused
     except InputError as error:
         assert "would be lost" in str(error)
     assert started == ([] if is_refused else ["spark-submit"])
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "simplify --input in.csv --output hdfs:///out",
+        "audit --input *.csv --output hdfs:///out",
+        "evaluate --input hdfs:///in.csv --references hdfs:///a.csv in.csv",
+    ],
+)
+def test_cluster_mode_refuses_an_input_that_only_this_machine_has(job, tmp_path, monkeypatch):
+    (tmp_path / "in.csv").touch()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(submission, "submit_command", lambda *_: pytest.fail("it was submitted"))
+    with pytest.raises(InputError, match="csv is on this machine, and an input is not sent"):
+        submit.submit("jobs", ["--master", "yarn", "--deploy-mode", "cluster", *job.split()])
+
+
+@pytest.fixture
+def remote_files(spark, tmp_path):
+    """The root of Spark's default file system. Like HDFS, it lists its files under the name of a host."""
+    (root := tmp_path / "remote").mkdir()
+    host = f"host{uuid.uuid4().hex}"  # Hadoop keeps a file system by its host's name
+    site = {"fs.defaultFS": f"viewfs://{host}/", f"fs.viewfs.mounttable.{host}.linkFallback": root.as_uri()}
+    for key, value in site.items():
+        spark.conf.set(key, value)
+    yield root
+    for key in site:
+        spark.conf.unset(key)
+
+
+@pytest.mark.parametrize(
+    ("path", "folder"), [("viewfs:///pages", ""), ("/pages/*/*.md", ""), ("viewfs:///*", "pages/")]
+)
+def test_remote_documents_keep_their_folders_when_the_input_names_no_host(spark, remote_files, path, folder):
+    for part in ("a", "b"):
+        (remote_files / "pages" / part).mkdir(parents=True)
+        (remote_files / "pages" / part / "index.md").write_text("Hello.")
+    ids = sorted(row["id"] for row in _by_spark(spark, path, takes_any=False).collect())
+    assert ids == [f"{folder}a/index.md", f"{folder}b/index.md"]
+
+
+def test_a_local_input_that_spark_looks_for_elsewhere_is_explained(spark, remote_files, tmp_path):
+    (file := tmp_path / "in.csv").write_text("source\nHello.")
+    with pytest.raises(InputError, match=f"Spark looked on its default file system.* give file://{file} "):
+        read_table(spark, InputSpec(str(file)), Expected(("source",), ()))
 
 
 def test_the_job_runs_on_a_sites_spark_3_5(request, tmp_path, fast):

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from glob import glob
 
 from plainfuse.commands import cli
 from plainfuse.commands.options import named_files, settings_from
@@ -22,6 +23,7 @@ def submit(jobs_folder: str, arguments: Sequence[str]) -> None:
     settings, files = (settings_from(args), named_files(args)) if "set" in args else (Settings(profile="fast"), [])
     if is_cluster_mode(given_properties(options, found_spark().home)):
         require_lasting_outputs(job[0], args, settings)
+        require_reachable_inputs(args)
 
     from plainfuse.spark.deploy.submission import submit_command
 
@@ -31,6 +33,8 @@ def submit(jobs_folder: str, arguments: Sequence[str]) -> None:
 
 def require_lasting_outputs(job: str, args: argparse.Namespace, settings: Settings) -> None:
     """In cluster mode the driver runs in a container, whose disk is thrown away when the job ends."""
+    if job == "explain":  # YARN also fails a driver that starts no Spark
+        raise InputError("`explain` only prints, and in cluster mode that would be lost; run `plainfuse explain`")
     lost = "in cluster mode that would be lost with the driver's container"
     if job.startswith(_WRITE_LOCAL_FILES) or getattr(args, "to", None) or getattr(args, "graph", None):
         raise InputError(f"this `{job}` writes a local file, and {lost}; use --deploy-mode client")
@@ -41,6 +45,17 @@ def require_lasting_outputs(job: str, args: argparse.Namespace, settings: Settin
             raise InputError(
                 f"{name} {path} is a local path, and {lost}; use --deploy-mode client, an --output such as "
                 "hdfs:///out or s3a://BUCKET/out, or a full path that every node mounts with tables.shared_disk=true"
+            )
+
+
+def require_reachable_inputs(args: argparse.Namespace) -> None:
+    """A full path may be the cluster's too. A relative one would be looked for in the driver's container."""
+    named = [getattr(args, name, None) for name in ("input", "sources", "ratings", "compare")]
+    for path in filter(None, [*named, *getattr(args, "references", ())]):
+        if not os.path.isabs(path) and (os.path.exists(path) or glob(path)):
+            raise InputError(
+                f"{path} is on this machine, and an input is not sent to the cluster; copy it to a place such as "
+                "hdfs:///in or s3a://BUCKET/in, or give file:///FULL/PATH if every node mounts it"
             )
 
 

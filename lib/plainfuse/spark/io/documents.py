@@ -21,6 +21,7 @@ REASON = "_reason"  # for a file with a PROBLEM: other_format or unreadable_file
 _OF_A_FILE = ", ".join(f"_{name} {kind}" for name, kind in OF_A_FILE.items())
 _ROW = f"id string, {FILE} string, text string, {_OF_A_FILE}, {REASON} string, {PROBLEM} string"
 _TABLE_ENDINGS = "|".join(ending for name, endings in FORMATS.items() if name != "text" for ending in endings)
+_SCHEME_AND_HOST = r"^\w+:(//[^/]*)?"  # HDFS lists the files of hdfs:///in under hdfs://HOST:PORT/in
 
 
 def read_files(spark: SparkSession, spec: InputSpec) -> DataFrame | None:
@@ -72,7 +73,7 @@ def _by_spark(spark: SparkSession, path: str, takes_any: bool) -> DataFrame | No
 
 def _path_inside(path: str) -> Column:
     """Each file's path below the input folder, or below the last folder before a glob; a lone file's name."""
-    root = re.sub(r"/[^/]*[*?\[{].*", "", re.sub(r"^\w+:/*", "", path).lstrip("/"))
-    file = F.regexp_replace("path", r"^\w+:/*", "")
+    root = re.sub(r"/[^/]*[*?\[{].*", "", re.sub(_SCHEME_AND_HOST, "", path))
+    file = F.regexp_replace("path", _SCHEME_AND_HOST, "")
     inside = F.substring(file, len(root) + 2, 2**30)
     return F.when(file.startswith(f"{root}/"), inside).otherwise(F.substring_index(file, "/", -1))

@@ -48,7 +48,7 @@ def read_table(spark: SparkSession, spec: InputSpec, expected: Expected, hold: H
     except AnalysisException:
         if is_in_catalog(spark, path):
             return _structured(spark.table(path), F.lit(path), expected)
-        raise InputError(f"no file, folder or table at {path}; check the path") from None
+        raise InputError(_not_found(path)) from None
     files = files.where(~F.col("path").rlike(r"/~\$[^/]*$"))  # Excel's lock on an open workbook
     files = files.withColumn("format", F.lit(spec.format) if spec.format else _format_by_ending())
     formats = _formats(files, path)
@@ -69,6 +69,10 @@ def is_delta(spark: SparkSession, path: str) -> bool:
         return bool(spark.read.format("delta").load(path).columns)
     except (AnalysisException, IllegalArgumentException):
         return False
+    except Exception as error:
+        if "(is not a directory)" in str(error):  # how HDFS answers when Delta looks for its log below a file
+            return False
+        raise
 
 
 def is_in_catalog(spark: SparkSession, name: str) -> bool:
@@ -91,6 +95,15 @@ def require(found: list[str], expected: Expected, where: str = "the input") -> N
 def as_glob(path: str) -> str:
     """The path for Spark, which takes every one for a glob, even a file called `notices [2].csv`."""
     return re.sub(r"([\[\]{}*?\\])", r"\\\1", located(path)) if os.path.exists(path) else located(path)
+
+
+def _not_found(path: str) -> str:
+    if not os.path.exists(path):
+        return f"no file, folder or table at {path}; check the path"
+    return (
+        f"{path} is on this machine, but Spark looked on its default file system, such as HDFS; "
+        f"copy it there, or give file://{located(path)} if every executor can read that"
+    )
 
 
 def _format_by_ending() -> Column:
