@@ -2,7 +2,8 @@
 
 `language_model` needs torch and transformers, here or in the Python that REFERENCE_PYTHON names. `s3` needs SeaweedFS's
 `weed` on the PATH. `turkle` needs Chromium, and turkle in the Python that TURKLE_PYTHON names.
-`versions` needs `uv`, and Python 3.10, 3.11 and 3.12. Every server is started here, on the loopback address.
+`versions` needs `uv`, and Python 3.10, 3.11 and 3.12. `yarn` needs Maven's `mvn`, and 12 GB of disk.
+Every server is started here, on the loopback address.
 """
 
 import argparse
@@ -21,6 +22,7 @@ PARTS = (
     "changes",
     "kills",
     "standalone",
+    "yarn",
     "versions",
     "s3",
     "connect",
