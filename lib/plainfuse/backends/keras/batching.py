@@ -67,5 +67,5 @@ def in_batches(
                     "a model ran out of memory on one text; give each task more, or fewer tasks"
                 ) from error
             budget = len(batch) * width // 2
-    _release_memory(0)
+        _release_memory(0)
     return [answers[at] for at in range(len(items))]

@@ -15,6 +15,7 @@ _CPU_HAS_BFLOAT16 = _CPU_INFO.exists() and "avx512_bf16" in _CPU_INFO.read_text(
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # TensorFlow leaves it off without AVX-512, at half the speed
+os.environ.setdefault("TF_ONEDNN_USE_SYSTEM_ALLOCATOR", "1")  # its own never gives memory back
 # Otherwise the first process takes all of a GPU's memory.
 os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
 # Spark sets OMP_NUM_THREADS to a task's cores, and TensorFlow would take every core of the machine.
