@@ -9,6 +9,10 @@ from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
 
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit
+
 from benchmarks.rebuild_checker import twins
 from benchmarks.rebuild_ngrams import SHIPPED
 from benchmarks.taught import readings, rewrites
@@ -16,7 +20,7 @@ from benchmarks.workers import pool
 from plainfuse.checks.adapting import is_held_out
 from plainfuse.checks.finding import CERTAIN, UNCERTAIN, Verdict
 from plainfuse.checks.protocol import verdicts
-from plainfuse.checks.risk import FLOORS, fitted
+from plainfuse.checks.risk import FLOORS, fitted, log_odds
 from plainfuse.checks.vouching import Vouchers, load_vouchers, plainer_words
 from plainfuse.models.checker_file import Labelled, load_checker
 from plainfuse.pipeline.flow import batches
@@ -52,10 +56,16 @@ def unseen(data: Path, checker: str) -> dict[str, Judged]:
         "twins": list(twins([each for each in varied if is_held_out(each.source)][::6], 3)),
         "people": [e.labelled for e in readings(data, "readings/people.jsonl") if is_held_out(e.labelled.source)],
     }
-    settings, own = Settings(models={"checker": checker}), readings(data, "held-out/pipeline-*.jsonl")
+    settings = Settings(models={"checker": checker})
     judged = {name: list(zip(some, found(some, settings), strict=True)) for name, some in sets.items()}
-    said = zip(own, found([each.labelled for each in own], settings), strict=True)
-    return judged | {"pipeline": [(each.labelled, verdict + Verdict(evidence=each.told)) for each, verdict in said]}
+    return judged | {"pipeline": own(data, "pipeline-*", checker)}
+
+
+def own(data: Path, name: str, checker: str) -> Judged:
+    """The pipeline's own candidates, with what their proposers said too."""
+    read = readings(data, f"held-out/{name}.jsonl")
+    said = found([each.labelled for each in read], Settings(models={"checker": checker}))
+    return [(each.labelled, verdict + Verdict(evidence=each.told)) for each, verdict in zip(read, said, strict=True)]
 
 
 def weights(sets: dict[str, Judged], with_checker: bool) -> dict[str, float]:
@@ -69,11 +79,17 @@ def weights(sets: dict[str, Judged], with_checker: bool) -> dict[str, float]:
     return fitted(evidence, faulty, prior, counts, FLOORS if with_checker else _FAST_FLOORS)
 
 
-def ship(checker: str, words: dict[str, str], sets: dict[str, Judged]) -> None:
-    stored = load_checker(checker)
-    (SHIPPED / "checker.npz").write_bytes(
-        replace(stored, config=stored.config | {"risk": weights(sets, True)}).to_bytes()
-    )
+def for_the_writer(general: dict[str, float], drafts: Judged) -> dict[str, float]:
+    """The checker learnt from an earlier writer. So this one's risk is raised, until on average it is right."""
+    odds = np.array([log_odds(verdict.evidence, general) for _, verdict in drafts])
+    faulty = sum(each.fault != "ok" for each, _ in drafts)
+    more = brentq(lambda more: expit(odds + more).sum() - faulty, -5, 5)
+    return general | {"has_surprise": round(general["has_surprise"] + more, 4)}
+
+
+def ship(checker: str, words: dict[str, str], sets: dict[str, Judged], drafts: Judged) -> None:
+    stored, risk = load_checker(checker), for_the_writer(weights(sets, True), drafts)
+    (SHIPPED / "checker.npz").write_bytes(replace(stored, config=stored.config | {"risk": risk}).to_bytes())
     (SHIPPED / "vouchers.json.gz").write_bytes(Vouchers(words, weights(sets, False)).to_bytes())
 
 
@@ -82,4 +98,4 @@ if __name__ == "__main__":
     vouched = plainer(folder)
     (SHIPPED / "vouchers.json.gz").write_bytes(Vouchers(vouched, {"always": 0.0}).to_bytes())
     load_vouchers.cache_clear()
-    ship(file, vouched, unseen(folder, file))
+    ship(file, vouched, unseen(folder, file), own(folder, "writer", file))
