@@ -53,7 +53,7 @@ def test_live_nothing_is_asked_twice_through_a_kill_and_an_outage(run, table, tm
 def test_by_files_until_no_request_is_left(run, table, tmp_path):
     folder, rounds = tmp_path / "batch", []
     foreseen = run(THINGS, {"dry_run": True}, batch=str(folder))
-    assert (foreseen["estimated_requests"], folder.exists()) == (10, False)
+    assert (foreseen["estimated_requests"], folder.exists()) == (13, False)
     while left := run(THINGS, batch=str(folder))["requests_left"]:
         requests = [json.loads(line) for file in folder.glob("requests-*.jsonl") for line in file.open()]
         lines = [
