@@ -15,7 +15,7 @@ from scipy.special import expit
 
 from benchmarks.rebuild_checker import twins
 from benchmarks.rebuild_ngrams import SHIPPED
-from benchmarks.taught import readings, rewrites
+from benchmarks.taught import bold_rewrites, readings, rewrites
 from benchmarks.workers import pool
 from plainfuse.checks.adapting import is_held_out
 from plainfuse.checks.finding import CERTAIN, UNCERTAIN, Verdict
@@ -42,8 +42,7 @@ def found(labelled: Sequence[Labelled], settings: Settings) -> list[Verdict]:
 
 
 def plainer(data: Path) -> dict[str, str]:
-    bold = (each for each in rewrites(data) if each.style != "words")
-    pairs = ((each.source, each.text) for each in bold if not is_held_out(each.source))
+    pairs = ((each.source, each.text) for each in bold_rewrites(data) if not is_held_out(each.source))
     parses = (parse([text for pair in some for text in pair]) for some in batches(pairs, 200))
     return plainer_words(pair for some in parses for pair in zip(some[::2], some[1::2], strict=True))
 

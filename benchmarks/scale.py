@@ -21,6 +21,7 @@ PARTS = (
     "files",
     "changes",
     "kills",
+    "lost_executor",
     "standalone",
     "yarn",
     "versions",

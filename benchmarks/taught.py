@@ -91,6 +91,11 @@ def rewrites(data: Path, pattern: str = "rewrites/*.jsonl") -> list[Rewrite]:
     return [Rewrite(source=sources(data)[row["id"]], **row) for row in rows]
 
 
+def bold_rewrites(data: Path) -> list[Rewrite]:
+    """All those for training but the light ones, which have no twins."""
+    return [each for each in rewrites(data) if each.style != "words"]
+
+
 @dataclass(frozen=True)
 class Reading:
     """A text that a system or a person really wrote, and what a model that read it said."""

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.taught import official, rewrites
+from benchmarks.taught import bold_rewrites, official, rewrites
 from benchmarks.workers import simplified
 from plainfuse.pipeline.flow import with_rewrites
 from plainfuse.pipeline.records import Text
@@ -34,8 +34,8 @@ def bare(data: Path, split: str) -> list[tuple[str, Text]]:
 
 def fused(data: Path, split: str) -> list[tuple[str, Text]]:
     by_id = defaultdict(list)
-    for each in rewrites(data, "rewrites/*.jsonl" if split == "train" else f"held-out/{split}.jsonl"):
-        by_id[each.id] += [each] if each.style != "words" else []
+    for each in bold_rewrites(data) if split == "train" else rewrites(data, f"held-out/{split}.jsonl"):
+        by_id[each.id].append(each)
     found = [
         (id, with_rewrites(some[0].source, [some[0].text, some[1].text, some[-1].twin(some[-1].edits[:1]).text]))
         for id, some in by_id.items()

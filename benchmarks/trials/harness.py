@@ -15,9 +15,11 @@ from deltalake import DeltaTable
 
 import plainfuse
 from benchmarks.corpora import TUNING, Item, asset, detokenised, lines
+from plainfuse.spark.tables.schemas import RUNS, TABLES, Table
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/notices.csv"
+_OF_A_RUN = ("run_id", "processed_at", "decided_at", "waited")
 # For executors and drivers that share two cores.
 SMALL_CLUSTER = {
     "spark.driver.host": "127.0.0.1",
@@ -58,15 +60,23 @@ def example_results(settings: plainfuse.Settings, rows: int | None = None) -> di
     return {id: plainfuse.simplify(source, rewrites, settings=settings) for id, source, *rewrites in notices}
 
 
+def stored_rows(output: Path) -> Iterator[tuple[Table, list[dict]]]:
+    """Of each table that is there, but `runs`."""
+    for table in TABLES:
+        if table is not RUNS and any((output / table.name).glob("_delta_log/*.json")):
+            yield table, DeltaTable(output / table.name).to_pyarrow_table().to_pylist()
+
+
 def contents(output: Path) -> dict[str, list[str]]:
     """The tables' rows, without run ids and times."""
-    found = {}
-    for name in ("simplifications", "candidates", "rejects"):
-        rows = DeltaTable(output / name).to_pyarrow_table().to_pylist()
-        found[name] = sorted(
-            repr({k: v for k, v in row.items() if k not in ("run_id", "processed_at")}) for row in rows
-        )
-    return found
+    return {
+        table.name: sorted(repr({k: v for k, v in row.items() if k not in _OF_A_RUN}) for row in rows)
+        for table, rows in stored_rows(output)
+    }
+
+
+def stored_keys(output: Path) -> set[tuple]:
+    return {(table.name, *map(row.get, table.key)) for table, rows in stored_rows(output) for row in rows}
 
 
 def free_port() -> int:

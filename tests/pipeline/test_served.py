@@ -147,6 +147,14 @@ def test_a_useless_verifier_changes_nothing(always, text):
     assert all(each.in_the_trial for each in server.asked)
 
 
+def test_the_verifiers_ok_counts_for_less_with_a_writer_that_had_no_trial():
+    with replaying(model(lambda _: SOUND)) as server:
+        its_own = served(server)
+        others = with_changes(its_own, {"llm.verifier": its_own.llm.model[0], "llm.model": "weak"})
+        own, other = (simplify_text(SOURCE, [], each).passages[0].trust for each in (its_own, others))
+    assert own.if_sound < 0 and other == Trust(pytest.approx(own.if_sound / 2, abs=0.001), own.if_faulty)
+
+
 def test_the_dial_sets_how_bold_the_writer_is_told_to_be():
     with replaying(model(lambda _: SOUND)) as server:
         for level in (0, 0.2, 0.5, 0.7, 1):

@@ -17,6 +17,8 @@ TRIAL = "the verifier's trial"  # what the requests of the trial are about
 _ROOM = 120  # tokens
 _LEAST_SKILL = 0.5  # the share of faults that it catches, less the share of sound texts that it doubts
 _DISCOUNT = 0.75  # real faults are subtler than the trial's, and the checker sees many of the same ones
+# A model that passes the trial seldom writes a fault. Another writer may be weak, and its faults hard to see.
+_FOR_ANOTHER_WRITER = 0.5
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,18 @@ class Trust:
         return self.if_faulty > 0
 
 
+def _verifier(llm: Llm) -> str:
+    return llm.verifier or llm.model[0]
+
+
+def question(about: str, system: str, user: str, llm: Llm, room: int) -> Request:
+    """Any request for the verifier."""
+    messages = [("system", system), ("user", user)]
+    return request(about, _verifier(llm), messages, llm, room, temperature=0, seed=0)
+
+
 def verifier_request(source: str, text: str, llm: Llm, about: str | None = None) -> Request:
-    messages = [("system", _DATA["system"]), ("user", _DATA["pair"].format(source=source, text=text))]
-    return request(about or source, llm.verifier or llm.model[0], messages, llm, _ROOM, temperature=0, seed=0)
+    return question(about or source, _DATA["system"], _DATA["pair"].format(source=source, text=text), llm, _ROOM)
 
 
 def _trials(llm: Llm) -> list[tuple[Request, bool]]:
@@ -58,8 +69,10 @@ def trust_from(llm: Llm, answers: Mapping[str, Answer]) -> Trust | None:
     doubted = (sum(says is not False for says, is_faulty in verdicts if not is_faulty) + 0.5) / size
     if caught - doubted < _LEAST_SKILL:
         return Trust()
-    odds = math.log((1 - caught) / (1 - doubted)), math.log(caught / doubted)
-    return Trust(*(round(_DISCOUNT * each, 3) for each in odds))
+    if_sound, if_faulty = math.log((1 - caught) / (1 - doubted)), math.log(caught / doubted)
+    if set(llm.model) - {_verifier(llm)}:
+        if_sound *= _FOR_ANOTHER_WRITER
+    return Trust(round(_DISCOUNT * if_sound, 3), round(_DISCOUNT * if_faulty, 3))
 
 
 def _says_faulty(answer: Answer | Request) -> bool | None:

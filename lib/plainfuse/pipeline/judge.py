@@ -7,19 +7,16 @@ leader has been read.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plainfuse.backends.chat.exchange import Request
-from plainfuse.checks.risk import VERIFIER, passes
-from plainfuse.pipeline.checking import awaits_checker, awaits_verifier, read, verified
+from plainfuse.checks.risk import passes
+from plainfuse.pipeline.checking import awaits_checker, awaits_verifier, read
+from plainfuse.pipeline.consulting import consulted
 from plainfuse.pipeline.documents.grading import most_for_a_grade
 from plainfuse.pipeline.house_notes import with_breaches
-from plainfuse.pipeline.preference import compared
 from plainfuse.pipeline.records import Candidate, Passage
-from plainfuse.pipeline.repair import sent_back, with_repairs
+from plainfuse.pipeline.repair import with_repairs
 from plainfuse.pipeline.scoring import in_order, levels_of, scored, without_dissimilar, worth
 from plainfuse.settings import Settings
 from plainfuse.text.readability import count
-
-_RUNNERS_UP = 5
 
 
 def judge(passages: Sequence[Passage], settings: Settings) -> list[Passage]:
@@ -50,30 +47,7 @@ def _advanced(passages: Sequence[Passage], settings: Settings) -> list[Passage]:
     if not settings.llm.is_on:
         return found
     steps = zip(passages, found, leaders, strict=True)
-    return [_with_the_served_model(new, some, settings) if new is old else new for old, new, some in steps]
-
-
-def _with_the_served_model(passage: Passage, leaders: Sequence[Candidate], settings: Settings) -> Passage:
-    before, passage = passage, compared(passage, settings)
-    if passage is not before and not (passage.wanted and settings.llm.batch):  # by files, one round asks for both
-        return passage
-    told = [verified(passage, each, settings) for each in leaders if awaits_verifier(passage, each)]
-    if not told:
-        return passage if passage.wanted else sent_back(passage, settings)
-    passage = passage.with_changed(each for each in told if isinstance(each, Candidate))
-    wanted = [each for each in told if isinstance(each, Request)]
-    if wanted and settings.llm.batch:
-        wanted += _runners_up(passage, leaders, settings)
-    return replace(passage, wanted=(*passage.wanted, *wanted))
-
-
-def _runners_up(passage: Passage, leaders: Sequence[Candidate], settings: Settings) -> list[Request]:
-    """A round of files can take a day. So once the verifier has failed one candidate, it is shown the next few too."""
-    if not any(each.stopped and VERIFIER in each.evidence for each in passage.candidates):
-        return []
-    rivals = (each for each in in_order(passage, settings.levels[-1], settings) if each not in leaders)
-    told = (verified(passage, each, settings) for each in rivals if awaits_verifier(passage, each))
-    return [each for each in told if isinstance(each, Request)][:_RUNNERS_UP]
+    return [consulted(new, some, settings) if new is old else new for old, new, some in steps]
 
 
 def _has_rivals(passage: Passage) -> bool:

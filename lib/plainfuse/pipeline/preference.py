@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plainfuse.backends.chat.exchange import Request, looked_up, request
-from plainfuse.pipeline.records import Passage
+from plainfuse.backends.chat.exchange import Request, looked_up
+from plainfuse.checks.verifier import question
+from plainfuse.pipeline.records import Candidate, Passage
 from plainfuse.proposers.protocol import DELETES
 from plainfuse.settings import Llm, Settings
 from plainfuse.text.lexicon import data_file
@@ -16,19 +17,21 @@ _ROOM = 20  # tokens
 
 def comparing_request(source: str, texts: Sequence[str], llm: Llm) -> Request:
     listed = "\n".join(f"{number}. {text}" for number, text in enumerate(texts, start=1))
-    messages = [("system", _PROMPTS["system"]), ("user", _PROMPTS["texts"].format(source=source, texts=listed))]
-    return request(source, llm.verifier or llm.model[0], messages, llm, _ROOM, temperature=0, seed=0)
+    return question(source, _PROMPTS["system"], _PROMPTS["texts"].format(source=source, texts=listed), llm, _ROOM)
+
+
+def _rivals(passage: Passage, llm: Llm) -> list[Candidate]:
+    first_tries = (each for each in passage.written_by(llm.model) if each.scores and not each.repairs)
+    return sorted((each for each in first_tries if not each.features.get(DELETES)), key=lambda each: each.text)
+
+
+def awaits_comparison(passage: Passage, settings: Settings) -> bool:
+    return bool(passage.trust) and not passage.was_compared and len(_rivals(passage, settings.llm)) > 1
 
 
 def compared(passage: Passage, settings: Settings) -> Passage:
-    """The favourite's lead grows with the dial, by half at the default. With nothing to ask, the very same passage."""
-    if passage.was_compared or not passage.trust:
-        return passage
-    written = (each for each in passage.candidates if each.origin == "model" and each.author in settings.llm.model)
-    rivals = [each for each in written if each.scores and not (each.repairs or each.features.get(DELETES))]
-    if len(rivals) < 2:
-        return passage
-    rivals.sort(key=lambda each: each.text)
+    """The favourite's lead grows with the dial, by half at the default."""
+    rivals = _rivals(passage, settings.llm)
     answer = looked_up(comparing_request(passage.source, [each.text for each in rivals], settings.llm), passage.answers)
     if isinstance(answer, Request):
         return replace(passage, wanted=(answer,))

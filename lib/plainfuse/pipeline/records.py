@@ -1,6 +1,6 @@
 """What the steps hand to each other. All of it is plain data, so it can cross a process boundary as JSON."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from pydantic import ConfigDict
@@ -135,6 +135,9 @@ class Passage:
         """These take the place of the candidates with the same texts, or else are added."""
         by_text = {each.text: each for each in (*self.candidates, *changed)}
         return replace(self, candidates=tuple(by_text.values()))
+
+    def written_by(self, models: Collection[str]) -> list[Candidate]:
+        return [each for each in self.candidates if each.origin == "model" and each.author in models]
 
     def winner(self, level: str) -> Candidate:
         return next(candidate for candidate in self.candidates if candidate.ranks.get(level) == 1)

@@ -46,7 +46,7 @@ def sent_back(passage: Passage, settings: Settings) -> Passage:
     if passage.was_sent_back or passage.is_decided or not settings.uses_served_writer:
         return passage
     level = settings.levels[-1]
-    written = (each for each in passage.candidates if each.origin == "model" and each.author in settings.llm.model)
+    written = passage.written_by(settings.llm.model)
     failed = [each for each in written if each.stopped and each.findings and each.scores and not each.repairs]
     best = max(failed, key=lambda each: each.scores[level], default=None)
     if not best or best.scores[level] <= _WORTH_ASKING * in_order(passage, level, settings)[0].scores[level]:
