@@ -7,6 +7,7 @@ from typing import Any, overload
 
 from plainfuse.checks.finding import Finding
 from plainfuse.errors import InputError
+from plainfuse.reports.plurals import count_of
 from plainfuse.settings import Settings
 from plainfuse.spark.jobs.scope import Scope
 
@@ -34,7 +35,8 @@ def simplify(
         return simplify([text], [[rewrites] if isinstance(rewrites, str) else rewrites], settings=settings)[0]
     groups = rewrites if len(rewrites) else [()] * len(text)
     if len(groups) != len(text) or any(isinstance(group, str) for group in groups):
-        raise InputError(f"for {len(text)} texts, give {len(text)} lists of rewrites, one for each")
+        lists = count_of(len(text), "list")
+        raise InputError(f"for {count_of(len(text), 'text')}, give {lists} of rewrites, one for each")
     check_models(settings)
     texts = list(map(with_rewrites, text, groups))
     return [each.results[0].simplification for each in simplify_texts(texts, settings)]
@@ -61,7 +63,7 @@ def check(source: str | list[str], text: Any, *, settings: Settings | None = Non
     if isinstance(source, str):
         return check([source], [text], settings=settings)[0]
     if isinstance(text, str) or len(text) != len(source) or not all(isinstance(each, str) for each in (*source, *text)):
-        raise InputError(f"for {len(source)} sources, give {len(source)} texts, each a string")
+        raise InputError(f"for {count_of(len(source), 'source')}, give {count_of(len(source), 'text')}, each a string")
     if not all(map(str.strip, source)):
         raise InputError("a source is empty, so there is nothing to check against")
     settings = for_checking(settings or Settings())

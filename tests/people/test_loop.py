@@ -80,7 +80,7 @@ def test_documents_go_to_an_editor_and_come_back_signed_off(command, table, tmp_
     (pages / "new.txt").write_text("We purchased two <b> tags.")
     (pages / "b.html").write_text(f"<p>{CARS} {BOATS}<p>We purchased <i>two</i> vans.")
     printed = job("simplify-documents", "--input", pages, "--profile", "fast", "--remove-missing")
-    assert "1 ids were removed" in printed and "2 were stored already" in printed
+    assert "1 id was removed" in printed and "2 were stored already" in printed
     stored = {row["id"]: row["simplification"] for row in table(output, "documents")}
     assert stored["b.html"] == f"<p>{CARS} They got two boats before May.<p>We bought <i>two</i> vans."
     assert stored[INDEX].count("They got two boats") == 1  # its passages were not parsed again, but looked up

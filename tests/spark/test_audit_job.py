@@ -16,7 +16,7 @@ def test_a_folder_is_audited_again_only_where_it_changed(command, table, tmp_pat
     arguments = ("audit", "--input", pages, "--output", out, "--glossary", glossary, "--fail-over", 5)
 
     code, printed, errors = command(*arguments)
-    assert code == 1 and "5 findings and 1 texts that could not be read" in errors
+    assert code == 1 and "5 findings and 1 text that could not be read" in errors
     rows = {row["id"]: row for row in table(out, "audits")}
     assert {id: [(f.kind, row["source"][f.start : f.end]) for f in row["findings"]] for id, row in rows.items()} == {
         "<i>.md": [("house_style", "claimant"), ("jargon", "prior to"), ("passive", "was denied")],

@@ -4,6 +4,7 @@ import argparse
 
 from plainfuse.commands import options, simplify
 from plainfuse.errors import CheckError
+from plainfuse.reports.plurals import count_of
 from plainfuse.settings import Llm, Settings
 
 
@@ -42,7 +43,9 @@ def main(args: argparse.Namespace) -> None:
 
 def _require_few(findings: int, rejected: int, left: int, most: int) -> None:
     if findings + rejected > most:
-        unread = f" and {rejected:,} texts that could not be read" if rejected else ""
-        raise CheckError(f"there are {findings:,} findings{unread}, which is over --fail-over {most}")
+        unread = f" and {count_of(rejected, 'text')} that could not be read" if rejected else ""
+        there_are = "there is" if findings == 1 else "there are"
+        raise CheckError(f"{there_are} {count_of(findings, 'finding')}{unread}, which is over --fail-over {most}")
     if left:
-        raise CheckError(f"--fail-over cannot pass while {left:,} rows are left to audit; run again")
+        rows_are = count_of(left, "row is", "rows are")
+        raise CheckError(f"--fail-over cannot pass while {rows_are} left to audit; run again")

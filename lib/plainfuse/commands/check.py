@@ -4,6 +4,7 @@ import argparse
 
 from plainfuse.commands import options, simplify
 from plainfuse.errors import CheckError, InputError
+from plainfuse.reports.plurals import count_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +25,5 @@ def main(args: argparse.Namespace) -> None:
     if args.fail_over is not None and not args.dry_run:
         failed = run["rows_failed"] + run["rows_rejected"] + run["rows_left"]
         if failed > args.fail_over:
-            raise CheckError(
-                f"{failed:,} rows fail or could not be checked, which is over --fail-over {args.fail_over}"
-            )
+            rows_fail = count_of(failed, "row fails", "rows fail")
+            raise CheckError(f"{rows_fail} or could not be checked, which is over --fail-over {args.fail_over}")

@@ -4,6 +4,7 @@ import argparse
 
 from plainfuse.commands import options
 from plainfuse.errors import InputError
+from plainfuse.reports.plurals import count_of
 
 _MOST = 200_000  # the driver holds them
 
@@ -65,6 +66,7 @@ def main(args: argparse.Namespace) -> None:
         files = [write_review(titles, lines, sheet.parent)]
     else:
         files = write_tasks(args.task, tasks, sheet.parent)
-    print(f"{len(tasks):,} tasks are in {', '.join(map(str, files))}")
+    print(f"{count_of(len(tasks), 'task is', 'tasks are')} in {', '.join(map(str, files))}")
     if more:
-        print(f"{more:,} more texts were left out; raise --limit to have them")
+        texts_were = count_of(more, "more text was", "more texts were")
+        print(f"{texts_were} left out; raise --limit to have {'it' if more == 1 else 'them'}")

@@ -8,6 +8,7 @@ from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from plainfuse.commands import options
+from plainfuse.reports.plurals import count_of
 from plainfuse.settings import Llm, Settings
 
 if TYPE_CHECKING:
@@ -34,11 +35,11 @@ def main(args: argparse.Namespace) -> None:
 
     store, (files, others) = Store(session(), args.output), reviewing.word_files(spec)
     if files:
-        answers, read = reviewing.returned_answers(store, files, args.author), f"{len(files):,} Word files"
+        answers, read = reviewing.returned_answers(store, files, args.author), count_of(len(files), "Word file")
         answers.passed_over["other files, which were not read"] = others
     else:
         rows = read_answers(store, spec)
-        answers, read = gather(rows, args.author), f"{len(rows):,} rows"
+        answers, read = gather(rows, args.author), count_of(len(rows), "row")
     flagged = store_answers(store, answers, settings)
     print(f"{read} read:", ", ".join(f"{name} {n:,}" for name, n in answers.counts().items() if n) or "no answers")
     for rater in flagged:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from plainfuse.commands import options
 from plainfuse.errors import InputError
+from plainfuse.reports.plurals import count_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,4 +52,5 @@ def main(args: argparse.Namespace) -> None:
     print(*(map(json.dumps, figures) if args.json else lines(figures)), sep="\n")
     if left_out := rows.count() - sum(level["texts"] for level in figures):
         lacking = "rating" if args.ratings else "reference"
-        logging.getLogger("plainfuse").warning("%d outputs have no %s and were left out", left_out, lacking)
+        outputs = count_of(left_out, f"output has no {lacking} and was", f"outputs have no {lacking} and were")
+        logging.getLogger("plainfuse").warning("%s left out", outputs)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from plainfuse.commands import options
 from plainfuse.errors import InputError
+from plainfuse.reports.plurals import count_of
 from plainfuse.settings import Settings
 from plainfuse.spark.tables.schemas import TABLES
 
@@ -43,7 +44,7 @@ def main(args: argparse.Namespace) -> None:
     rows = chosen_rows(store, "documents" if is_folder else args.table, levels, args.in_order or is_folder)
     if is_folder:
         written = write_documents(store, rows, file.parent, args.accept, args.approved_only)
-        print(f"{written:,} documents are in {args.to}")
+        print(f"{count_of(written, 'document is', 'documents are')} in {args.to}")
         return
     if args.approved_only and not {"source", "simplification", "status"} <= set(rows.columns):
         raise InputError("--approved-only is for the table simplifications, or for documents written to a folder")
@@ -52,4 +53,4 @@ def main(args: argparse.Namespace) -> None:
         raise InputError(f"a sheet holds {MAX_ROWS:,} rows and the table has {count:,}; use .csv or .jsonl")
     rows = rows.drop("file_bytes") if "grade_reached" in rows.columns else rows
     write_rows(file, rows.columns, streamed(rows))
-    print(f"{count:,} rows are in {args.to}")
+    print(f"{count_of(count, 'row is', 'rows are')} in {args.to}")

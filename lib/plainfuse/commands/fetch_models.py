@@ -3,6 +3,7 @@
 import argparse
 
 from plainfuse.commands import options
+from plainfuse.reports.plurals import count_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,4 +18,4 @@ def main(args: argparse.Namespace) -> None:
 
     for role, content in check_models(settings).items():
         print(f"{role}: {content}")
-    print(f"Delta: {len(delta_jars())} jars")
+    print(f"Delta: {count_of(len(delta_jars()), 'jar')}")

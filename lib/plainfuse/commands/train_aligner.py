@@ -3,6 +3,7 @@
 import argparse
 
 from plainfuse.commands import options
+from plainfuse.reports.plurals import count_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,5 +21,5 @@ def main(args: argparse.Namespace) -> None:
 
     pairs = sampled_sentences(read_pairs(session(), spec), args.max_pairs)
     output.write_bytes(train_aligner(pairs).to_bytes())
-    print(f"Learnt from {len(pairs):,} pairs")
+    print(f"Learnt from {count_of(len(pairs), 'pair')}")
     print(f"Use it with --set fusion.merge=alignment --set models.aligner={output}")

@@ -3,6 +3,7 @@
 import argparse
 
 from plainfuse.commands import options
+from plainfuse.reports.plurals import count_of
 
 _LONGEST = 100  # words
 
@@ -20,7 +21,7 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.spark.training.sentences import read_sentences, sampled
 
     lines = sampled(read_sentences(session(), spec), args.max_sentences, _LONGEST)
-    print(f"Training on {len(lines):,} sentences.", flush=True)
+    print(f"Training on {count_of(len(lines), 'sentence')}.", flush=True)
 
     from plainfuse.backends.keras.character_lm_training import train_character_model
     from plainfuse.backends.keras.training import resumable

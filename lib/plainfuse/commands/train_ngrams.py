@@ -3,6 +3,7 @@
 import argparse
 
 from plainfuse.commands import options
+from plainfuse.reports.plurals import count_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,5 +21,5 @@ def main(args: argparse.Namespace) -> None:
 
     model = train_ngrams(session(), spec, args.min_count, args.max_ngrams)
     output.write_bytes(model.to_bytes())
-    print(f"Kept {len(model.discounted):,} n-grams of {model.sentences:,} sentences")
+    print(f"Kept {count_of(len(model.discounted), 'n-gram')} of {count_of(model.sentences, 'sentence')}")
     print(f"Use it with --set models.ngrams={output}")

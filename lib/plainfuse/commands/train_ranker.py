@@ -7,6 +7,7 @@ from pathlib import Path
 
 from plainfuse.commands import options
 from plainfuse.errors import InputError
+from plainfuse.reports.plurals import count_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,11 +55,11 @@ def main(args: argparse.Namespace) -> None:
         facts = load_ranker(str(file)).training
         data = facts.get("data", {})
         version = data.get("sha256", "")[:8] if data.get("version") is None else f"version {data['version']}"
-        print(_line(f"{file.name} ({facts.get('pairs', 0):,} pairs, {version})", facts.get("accuracy", ())))
+        print(_line(f"{file.name} ({count_of(facts.get('pairs', 0), 'pair')}, {version})", facts.get("accuracy", ())))
     for name in names if args.ablation and len(names) > 1 else ():
         print(_line(f"  without {name}", unseen_accuracy(pairs, without=name)))
     if args.correlations:
-        print(f"\nPearson's r over {len(rated):,} rated texts:")
+        print(f"\nPearson's r over {count_of(len(rated), 'rated text')}:")
         print(correlations(names, features, rated).to_string(float_format="{:+.2f}".format, na_rep="-"))
     print(f"\nUse it with --profile {settings.profile} --ranker {output}")
 

@@ -3,6 +3,7 @@
 import argparse
 
 from plainfuse.commands import options
+from plainfuse.reports.plurals import count_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +27,7 @@ def main(args: argparse.Namespace) -> None:
     if args.start_from:
         check_base(args.start_from, base)
     pairs = faithful_pairs(read_pairs(session(), spec), settings, args.max_pairs)
-    print(f"Training on {len(pairs):,} pairs that the guards pass.", flush=True)
+    print(f"Training on {count_of(len(pairs), 'pair')} that the guards pass.", flush=True)
 
     from plainfuse.backends.keras.training import resumable
     from plainfuse.backends.keras.writer_training import train_adapter

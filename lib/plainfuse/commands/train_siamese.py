@@ -3,6 +3,7 @@
 import argparse
 
 from plainfuse.commands import options
+from plainfuse.reports.plurals import count_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +20,7 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.spark.training.relatedness import read_related
 
     pairs, base = read_related(session(), spec, args.max_pairs), settings.models.similarity
-    print(f"Training on {len(pairs):,} pairs, with word vectors from {base}.", flush=True)
+    print(f"Training on {count_of(len(pairs), 'pair')}, with word vectors from {base}.", flush=True)
 
     from plainfuse.backends.keras.siamese_training import train_siamese
     from plainfuse.backends.keras.training import resumable

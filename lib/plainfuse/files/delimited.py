@@ -95,5 +95,8 @@ class Delimited:
     def _within(self, width: int, record: Record) -> Record:
         if record.problem or not any(map(str.strip, record.cells[width:])):
             return record
-        problem = f"{len(record.cells)} cells under {width} columns; put quotes around text that has {self.separator!r}"
+        problem = (
+            f"it has {len(record.cells)} cells, and the header has {width}; "
+            f"put quotes around text that has {self.separator!r}"
+        )
         return Record(record.line, record.cells, problem)

@@ -1,1 +1,1 @@
-"""What people read: the report page, and the account and picture of `explain`."""
+"""What people read: the pages of `report` and `audit`, exported tables, and the account and picture of `explain`."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from plainfuse.reports.page import Rows, rendered, tenths
+from plainfuse.reports.plurals import count_of
 from plainfuse.settings import AuditKind
 
 
@@ -26,13 +27,13 @@ def audit_summary(report: AuditReport) -> Iterator[str]:
     """For a terminal."""
     now = report.runs[-1]["audit_totals"]
     yield (
-        f"{now['findings']:,.0f} findings in {now['pages']:,.0f} pages; grade {tenths(now.get('grade'))}; "
-        f"{now['hard_share']:.0%} of sentences are hard"
+        f"{count_of(now['findings'], 'finding')} in {count_of(now['pages'], 'page')}; "
+        f"grade {tenths(now.get('grade'))}; {now['hard_share']:.0%} of sentences are hard"
     )
     if now["findings"]:
         yield "By kind: " + ", ".join(f"{kind} {now[kind]:,.0f}" for kind in get_args(AuditKind) if now[kind])
     for page in report.pages[:3]:
-        yield f"  fix first: {page['id']} ({page['count']:,} in {page['words']:,} words)"
+        yield f"  fix first: {page['id']} ({page['count']:,} in {count_of(page['words'], 'word')})"
 
 
 def audit_page(report: AuditReport) -> str:

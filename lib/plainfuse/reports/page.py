@@ -6,6 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from plainfuse.reports.plurals import count_of
 from plainfuse.text.marks import doubts, marked_changes
 
 GRADES = range(21)  # the first and last also hold what lies beyond them
@@ -32,7 +33,8 @@ def rendered(template: str, filters: Mapping[str, Callable] | None = None, **val
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"n": "{:,.0f}".format, "share": "{:.0%}".format, "tenths": tenths, **(filters or {})}
+    environment.filters |= {"n": "{:,.0f}".format, "share": "{:.0%}".format, "tenths": tenths, "count_of": count_of}
+    environment.filters |= filters or {}
     return environment.get_template(template).render(values)
 
 

@@ -18,6 +18,7 @@ from plainfuse.evaluation.by_ratings import rated_counts, rated_means
 from plainfuse.evaluation.metrics import SIGNATURE, counts, resampled_sari, scores
 from plainfuse.files.input_spec import InputSpec
 from plainfuse.files.records import Expected
+from plainfuse.reports.plurals import count_of
 from plainfuse.spark.io.columns import as_text, expecting, gathered, optional, trimmed
 from plainfuse.spark.io.ratings import rated_texts
 from plainfuse.spark.io.readers import LINE, is_delta, located, read_whole
@@ -57,10 +58,11 @@ def from_lines(spark: SparkSession, sources: str, outputs: InputSpec, references
 
     is_table = is_delta(spark, located(outputs.path))
     files = {path: lines(path) for path in (sources, *references, *(() if is_table else [outputs.path]))}
-    lengths = {path: rows.agg(F.max(LINE)).collect()[0][0] for path, rows in files.items()}
+    lengths = {path: rows.agg(F.max(LINE)).collect()[0][0] or 0 for path, rows in files.items()}
     for path, length in lengths.items():
         if length != lengths[sources]:
-            raise InputError(f"{path} has {length} lines and {sources} has {lengths[sources]}; they must match")
+            found = count_of(length, "line")
+            raise InputError(f"{path} has {found} and {sources} has {lengths[sources]:,}; they must match")
     nothing = files[sources].select(LINE, F.array().cast("array<string>").alias("references"))
     wanted = [files[path].select(LINE, F.array("text").alias("references")) for path in references]
     rows = (

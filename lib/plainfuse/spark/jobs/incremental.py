@@ -15,6 +15,7 @@ from plainfuse.errors import InputError
 from plainfuse.files.input_spec import InputSpec
 from plainfuse.pipeline.audit import auditing
 from plainfuse.pipeline.needs import for_rows, signature
+from plainfuse.reports.plurals import count_of
 from plainfuse.settings import Settings
 from plainfuse.spark.io.readers import Hold, located
 from plainfuse.spark.io.texts import Texts, read_texts
@@ -130,7 +131,8 @@ def _counted(texts: Texts, store: Store, kind: Kind, settings: Settings, run: Ru
     run.rows_rejected, run.rows_left = texts.rejected.count(), pending.rows["new"] + pending.rows["stale"]
     run.rows_read = run.rows_rejected + pending.rows["current"] if texts.rows is None else texts.rows - run.rows_left
     run.rows_current = run.rows_read - run.rows_rejected
-    log.info("%s rows in the input; %s texts to compute", f"{run.rows_read + run.rows_left:,}", f"{pending.texts:,}")
+    rows = count_of(run.rows_read + run.rows_left, "row")
+    log.info("%s in the input; %s to compute", rows, count_of(pending.texts, "text"))
     return pending
 
 
@@ -177,7 +179,7 @@ def _work_through(
             finished = staged.where(F.size("work.wanted") == 0)
             publish(store, kind, finished, chunk.is_unseen)
             run.count(finished)
-        log.info("Stored the results of %s rows", f"{run.rows_processed:,}")
+        log.info("Stored the results of %s", count_of(run.rows_processed, "row"))
         if not can_go_on:
             break
     check()

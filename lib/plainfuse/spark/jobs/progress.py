@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 from pyspark.sql import SparkSession
 
+from plainfuse.reports.plurals import count_of
+
 log = logging.getLogger("plainfuse")
 _EVERY = 15  # seconds
 
@@ -21,7 +23,7 @@ def showing_progress(spark: SparkSession) -> Iterator[None]:
             stages = [info for number in tracker.getActiveStageIds() if (info := tracker.getStageInfo(number))]
             if stages:
                 done, total = sum(info.numCompletedTasks for info in stages), sum(info.numTasks for info in stages)
-                log.info("Working: %d of %d parts done", done, total)
+                log.info("Working: %d of %s done", done, count_of(total, "part"))
 
     if log.isEnabledFor(logging.INFO) and hasattr(spark, "_jsc"):  # Spark Connect has no status tracker
         threading.Thread(target=report, daemon=True).start()

@@ -4,6 +4,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
+from plainfuse.reports.plurals import count_of
 from plainfuse.spark.io.columns import derived_id, trimmed
 from plainfuse.spark.io.texts import Texts
 from plainfuse.spark.jobs.passages import passages_of
@@ -60,7 +61,7 @@ def remove_missing(store: Store, kind: Kind, texts: Texts, force: bool) -> int:
     if count := ids.count():
         if not force and 2 * count > (stored := _stored_ids(store, kind).count()):
             raise InputError(
-                f"--remove-missing would delete {count:,} of the {stored:,} stored ids, which is over half; "
+                f"--remove-missing would delete {count:,} of the {count_of(stored, 'stored id')}, which is over half; "
                 "check the input, or add --force"
             )
         for table, is_ours in ((REJECTS, "true"), *_holding_text(store, kind), (kind.results, "true")):

@@ -18,6 +18,7 @@ from plainfuse.checks.verifier import TRIAL, Trust, trial_requests
 from plainfuse.errors import InputError, ModelError
 from plainfuse.pipeline.flow import batches
 from plainfuse.pipeline.running import tried, why_untried
+from plainfuse.reports.plurals import count_of
 from plainfuse.settings import Settings
 from plainfuse.spark.tables.run_log import Run
 from plainfuse.spark.tables.schemas import ANSWERS
@@ -172,5 +173,5 @@ def _in_files(folder: Path) -> Iterator[Answer]:
         else:
             unusable, last = unusable + 1, line.strip()[:500]
     if unusable:
-        message = "%d lines in %s hold an error or no answer; any still needed are asked again. The last is: %s"
-        log.warning(message, unusable, folder, last)
+        message = "%s an error or no answer; any still needed are asked again. The last is: %s"
+        log.warning(message, count_of(unusable, f"line in {folder} holds", f"lines in {folder} hold"), last)

@@ -9,6 +9,7 @@ from typing import Any
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from plainfuse.reports.plurals import count_of
 from plainfuse.spark.tables.kinds import Kind
 from plainfuse.spark.tables.schemas import CHECKS, REJECTS
 from plainfuse.spark.tables.store import Store
@@ -20,19 +21,21 @@ def summary(spark: SparkSession, output: str, run: Mapping[str, Any], kind: Kind
         return
     store = Store(spark, output)
     yield (
-        f"{run['rows_read']:,} rows read: {run['rows_processed']:,} processed, "
+        f"{count_of(run['rows_read'], 'row')} read: {run['rows_processed']:,} processed, "
         f"{run['rows_current']:,} already current, {run['rows_rejected']:,} rejected"
     )
     if run["rows_left"]:
-        yield f"{run['rows_left']:,} more rows are left for the next run"
-    if run["ids_removed"]:
-        yield f"{run['ids_removed']:,} ids were removed, as the input no longer has them"
+        yield f"{count_of(run['rows_left'], 'more row is', 'more rows are')} left for the next run"
+    if removed := run["ids_removed"]:
+        them = "it" if removed == 1 else "them"
+        yield f"{count_of(removed, 'id was', 'ids were')} removed, as the input no longer has {them}"
     if run["requests"]:
         tokens = run["prompt_tokens"] + run["completion_tokens"]
-        yield f"The served model gave {run['requests']:,} answers, for {tokens:,} tokens"
+        yield f"The served model gave {count_of(run['requests'], 'answer')}, for {count_of(tokens, 'token')}"
     if run["requests_left"]:
         folder = json.loads(run["settings"])["llm"]["batch"]
-        yield f"{run['requests_left']:,} requests are in {folder}; add answers*.jsonl there, and run again"
+        requests_are = count_of(run["requests_left"], "request is", "requests are")
+        yield f"{requests_are} in {folder}; add answers*.jsonl there, and run again"
     if run["rows_rejected"]:
         yield from _rejects(store, run)
     if kind.is_checks:
@@ -69,13 +72,15 @@ def _documents(results: DataFrame, run: Mapping[str, Any]) -> Iterator[str]:
     sizes = map(F.sum, (F.array_size("sentences"), changed, F.array_size("dropped")))
     (totals,) = results.agg(*sizes, F.count_if("grade_reached"), F.count("grade_reached")).collect()
     passages, changes, dropped, reached, aimed = totals
-    reused = f"; {run['passages_reused']:,} were stored already" if run["passages_reused"] else ""
-    yield f"Passages: {changes:,} of {passages:,} changed{reused}"
+    reused = run["passages_reused"]
+    stored = f"; {count_of(reused, 'was', 'were')} stored already" if reused else ""
+    yield f"Passages: {changes:,} of {passages:,} changed{stored}"
     yield f"Sentences dropped: {dropped:,}" + (f"; grade reached in {reached:,} of {aimed:,}" if aimed else "")
     if reached < aimed:
         missed = results.where("size(above_grade) > 0").sort(F.desc("grade_after"), "id")
         for id, grade, above in missed.select("id", "grade_after", "above_grade").take(3):
-            yield f"  {id} stays at {grade:.1f} for {len(above):,} passages (`above_grade`), above all this one:"
+            hard = count_of(len(above), "passage")
+            yield f"  {id} stays at {grade:.1f} for {hard} (`above_grade`), above all this one:"
             yield f"    {shorten(above[0], 200)}"
 
 
@@ -84,19 +89,22 @@ def failed_checks(store: Store) -> DataFrame:
 
 
 def _failures(store: Store) -> Iterator[str]:
-    yield f"{failed_checks(store).count():,} of {store.read(CHECKS).count():,} checked texts fail"
+    failed, checked = failed_checks(store).count(), store.read(CHECKS).count()
+    yield f"{failed:,} of {count_of(checked, 'checked text')} {'fails' if failed == 1 else 'fail'}"
     for row in failed_checks(store).sort(F.desc("risk"), "id").take(3):
         yield f"\n  source: {shorten(row['source'], 300)}\n  text:   {shorten(row['text'], 300)}"
         yield f"  risk {row['risk']:.2f}" + "".join(f"; {each['reason']}" for each in row["findings"][:2])
 
 
 def _foreseen(run: Mapping[str, Any]) -> Iterator[str]:
+    rows = count_of(run["rows_read"] + run["rows_left"], "row")
     yield (
-        f"{run['rows_read'] + run['rows_left']:,} rows: {run['rows_new']:,} new, {run['rows_stale']:,} stale, "
+        f"{rows}: {run['rows_new']:,} new, {run['rows_stale']:,} stale, "
         f"{run['rows_current']:,} already current, {run['rows_rejected']:,} rejected"
     )
     if run["ids_removed"]:
-        yield f"{run['ids_removed']:,} ids would be removed"
+        yield f"{count_of(run['ids_removed'], 'id')} would be removed"
     if run["estimated_requests"]:
-        yield f"About {run['estimated_requests']:,} requests would be made, for {run['estimated_tokens']:,} tokens"
+        requests, tokens = count_of(run["estimated_requests"], "request"), count_of(run["estimated_tokens"], "token")
+        yield f"About {requests} would be made, for {tokens}"
     yield f"Estimated time, once started: {timedelta(seconds=round(run['estimated_seconds']))}. Nothing was written."

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
+from plainfuse.reports.plurals import count_of
 from plainfuse.settings import Settings
 from plainfuse.spark.jobs.publish import recover
 from plainfuse.spark.tables.kinds import KINDS
@@ -44,4 +45,5 @@ def maintain(store: Store, settings: Settings) -> Iterator[str]:
             if before > 1:
                 store.sql(f"OPTIMIZE {store.name(table.name)}")
             store.sql(f"VACUUM {store.name(table.name)}")
-            yield f"{table.name}: {before:,} files -> {store.size(table)[0] if before > 1 else before:,}"
+            after = store.size(table)[0] if before > 1 else before
+            yield f"{table.name}: {count_of(before, 'file')} -> {after:,}"

@@ -14,6 +14,7 @@ from plainfuse.proposers.grammar.induction import Observation, is_parallel, obse
 from plainfuse.proposers.grammar.phrase_list import suggested_rules, with_evidence
 from plainfuse.proposers.grammar.rules import Grammar, Rule
 from plainfuse.proposers.grammar.selection import context_model, selected
+from plainfuse.reports.plurals import count_of
 from plainfuse.settings import Settings
 from plainfuse.spark.training.pairs import LONGEST_SENTENCE
 from plainfuse.text.ngram_model import load_ngrams
@@ -78,7 +79,8 @@ def train_grammar(pairs: DataFrame, settings: Settings, min_sources: int, phrase
     weighed = _weighed(counts, suggested)
     counts.unpersist()
     if not (sound := selected(rules, weighed)):
-        raise InputError(f"no rule was seen in {min_sources} sentences; give more pairs, or lower --min-sources")
+        least = count_of(min_sources, "sentence")
+        raise InputError(f"no rule was seen in {least}; give more pairs, or lower --min-sources")
     return [*sound, *context_model(*([row[name] for row in sites] for name in ("pattern", "taken", "chances")))]
 
 
