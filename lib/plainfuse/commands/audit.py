@@ -22,7 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     unused = {"llm": Llm(), "simplicity": Settings().simplicity}  # which a shared --config may set
     settings = options.settings_from(args).model_copy(update=unused)
-    chosen = args.to and not args.dry_run and options.output_file(args.to, "--to")
+    if args.to and not args.dry_run:
+        options.output_file(args.to, "--to")  # a bad one is refused before the work
     run = simplify.run(args, settings, "audits")
     if args.dry_run:
         return
@@ -34,7 +35,7 @@ def main(args: argparse.Namespace) -> None:
 
     store = Store(session(), args.output)
     report = gather(store)
-    file = chosen or options.output_file("audit.html" if ":/" in store.folder else store.path("audit.html"), "--to")
+    file = options.page_file(args.to, store.folder, "audit.html")
     file.write_text(audit_page(report), encoding="utf-8")
     print("", *audit_summary(report), f"The report is in {file}", sep="\n")
     if args.fail_over is not None:

@@ -10,6 +10,7 @@ import tomli
 from plainfuse.errors import InputError
 from plainfuse.files.glossary import read_glossary, read_glosses
 from plainfuse.files.input_spec import FORMATS, InputSpec
+from plainfuse.files.paths import is_uri
 from plainfuse.named_files import named_file
 from plainfuse.settings import Settings, declared, with_changes
 
@@ -114,7 +115,7 @@ def add_training(parser: argparse.ArgumentParser, epochs: int) -> None:
 def output_file(path: str, flag: str = "--output") -> Path:
     """A local file to write, checked before the work and not after it."""
     file = Path(path).expanduser()
-    if "://" in path or file.is_dir():
+    if is_uri(path) or file.is_dir():
         raise InputError(f"{flag} must name a local file, not {path}")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -123,6 +124,11 @@ def output_file(path: str, flag: str = "--output") -> Path:
     if not os.access(file.parent, os.W_OK):
         raise InputError(f"cannot write {path}: no permission")
     return file
+
+
+def page_file(to: str | None, folder: str, name: str) -> Path:
+    """Where --to says, or else beside the tables. If those are remote, it goes in the working folder."""
+    return output_file(to or (name if is_uri(folder) else f"{folder}/{name}"), "--to")
 
 
 def positive(text: str) -> int:

@@ -25,8 +25,6 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.spark.tables.store import Store
 
     report = gather(Store(session(), args.output), args.run, args.samples)
-    file = options.output_file(
-        args.to or ("report.html" if "://" in args.output else f"{args.output}/report.html"), "--to"
-    )
+    file = options.page_file(args.to, args.output, "report.html")
     file.write_text(page(report), encoding="utf-8")
     print(f"The report is in {file}")

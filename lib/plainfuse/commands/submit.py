@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import sys
 from collections.abc import Sequence
 from glob import glob
@@ -10,6 +9,7 @@ from glob import glob
 from plainfuse.commands import cli
 from plainfuse.commands.options import named_files, settings_from
 from plainfuse.errors import InputError
+from plainfuse.files.paths import is_uri
 from plainfuse.settings import Settings
 from plainfuse.spark.deploy.installation import found_spark
 from plainfuse.spark.deploy.site import given_properties, is_cluster_mode, split_arguments
@@ -39,7 +39,7 @@ def require_lasting_outputs(job: str, args: argparse.Namespace, settings: Settin
     if job.startswith(_WRITE_LOCAL_FILES) or getattr(args, "to", None) or getattr(args, "graph", None):
         raise InputError(f"this `{job}` writes a local file, and {lost}; use --deploy-mode client")
     for name, path in (("--output", getattr(args, "output", None)), ("llm.batch", settings.llm.batch)):
-        if not path or re.match(r"(?!file:)\w\w+:/", path):
+        if not path or (is_uri(path) and not path.startswith("file:")):
             continue
         if not (settings.tables.shared_disk and path.startswith(("/", "file:/"))):
             raise InputError(

@@ -11,9 +11,11 @@ from pyspark.sql import functions as F
 from plainfuse.errors import InputError
 from plainfuse.files.folders import OTHER_FORMAT, bytes_of, format_of, listed, opened, printable
 from plainfuse.files.input_spec import FORMATS, InputSpec
+from plainfuse.files.paths import located
 from plainfuse.formats import ENDINGS
+from plainfuse.spark.io.locations import files_at, is_delta
 from plainfuse.spark.io.mapping import flat_mapped
-from plainfuse.spark.io.readers import FILE, LINE, PROBLEM, UNREAD, as_glob, is_delta, located
+from plainfuse.spark.io.readers import FILE, LINE, PROBLEM, UNREAD
 
 # What is kept of a file beside its text. In the rows of `read_files`, each name has an underscore before it.
 OF_A_FILE = {"file_format": "string", "file_encoding": "string", "file_bytes": "binary"}
@@ -61,8 +63,7 @@ def _local(spark: SparkSession, files: list[tuple[str, Path]], takes_any: bool) 
 
 def _by_spark(spark: SparkSession, path: str, takes_any: bool) -> DataFrame | None:
     try:
-        files = spark.read.format("binaryFile").option("recursiveFileLookup", True).load(as_glob(path))
-        files = files.where(~F.col("path").rlike(r"/~\$[^/]*$"))
+        files = files_at(spark, path)
         endings = "|".join(map(re.escape, ENDINGS))
         if files.where(F.lit(takes_any) | F.lower("path").rlike(rf"({endings})(\.gz)?$")).select("path").isEmpty():
             return None

@@ -6,19 +6,20 @@ through `files.records`, because Spark's CSV reader cannot find a header or refu
 
 import codecs
 import os
-import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
 import pandas as pd
-from pyspark.errors import AnalysisException, IllegalArgumentException
+from pyspark.errors import AnalysisException
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, DataType, MapType, StringType, StructField, StructType, TimestampType
 
 from plainfuse.errors import InputError
 from plainfuse.files.input_spec import FORMATS, InputSpec, plain_name, plain_names
+from plainfuse.files.paths import located
 from plainfuse.files.records import MAX_BYTES, WIDE_TEXT, Expected, not_in_encoding, read_records, too_large
+from plainfuse.spark.io.locations import as_glob, files_at, is_delta, is_in_catalog
 from plainfuse.spark.io.parquet import read_parquet
 from plainfuse.spark.nulls import null_if
 
@@ -43,13 +44,12 @@ def read_table(spark: SparkSession, spec: InputSpec, expected: Expected, hold: H
     if is_delta(spark, located(path)):
         return _structured(spark.read.format("delta").load(located(path)), F.lit(path), expected)
     try:
-        files = spark.read.format("binaryFile").option("recursiveFileLookup", True).load(as_glob(path))
+        files = files_at(spark, path)
         _ = files.schema  # Spark Connect looks for the path only now
     except AnalysisException:
         if is_in_catalog(spark, path):
             return _structured(spark.table(path), F.lit(path), expected)
         raise InputError(_not_found(path)) from None
-    files = files.where(~F.col("path").rlike(r"/~\$[^/]*$"))  # Excel's lock on an open workbook
     files = files.withColumn("format", F.lit(spec.format) if spec.format else _format_by_ending())
     formats = _formats(files, path)
     if formats == {"parquet"}:
@@ -57,26 +57,6 @@ def read_table(spark: SparkSession, spec: InputSpec, expected: Expected, hold: H
     if formats == {"jsonl"}:
         return _json_lines(spark, as_glob(path), spec.encoding, expected)
     return _saved_by_people(files, spec.encoding, expected, hold)
-
-
-def located(path: str) -> str:
-    """A URI as it is; any other path made absolute."""
-    return path.rstrip("/") if re.match(r"\w\w+:/", path) else os.path.abspath(os.path.expanduser(path))
-
-
-def is_delta(spark: SparkSession, path: str) -> bool:
-    try:
-        return bool(spark.read.format("delta").load(path).columns)
-    except (AnalysisException, IllegalArgumentException):
-        return False
-    except Exception as error:
-        if "(is not a directory)" in str(error):  # how HDFS answers when Delta looks for its log below a file
-            return False
-        raise
-
-
-def is_in_catalog(spark: SparkSession, name: str) -> bool:
-    return bool(re.fullmatch(r"[^\W\d]\w*(\.\w+){0,2}", name)) and spark.catalog.tableExists(name)
 
 
 def own_columns(rows: DataFrame) -> list[str]:
@@ -90,11 +70,6 @@ def require(found: list[str], expected: Expected, where: str = "the input") -> N
                 f"{where} has no column {name!r}; its columns are: {', '.join(found) or 'none'}. "
                 "Rename one, or map it with --column, as in --column source=NAME"
             )
-
-
-def as_glob(path: str) -> str:
-    """The path for Spark, which takes every one for a glob, even a file called `notices [2].csv`."""
-    return re.sub(r"([\[\]{}*?\\])", r"\\\1", located(path)) if os.path.exists(path) else located(path)
 
 
 def _not_found(path: str) -> str:

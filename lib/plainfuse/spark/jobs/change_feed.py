@@ -19,7 +19,8 @@ from pyspark.sql import Row
 from pyspark.sql import functions as F
 
 from plainfuse.files.input_spec import InputSpec
-from plainfuse.spark.io.readers import is_delta, is_in_catalog, located
+from plainfuse.files.paths import located
+from plainfuse.spark.io.locations import is_delta, is_in_catalog
 from plainfuse.spark.io.texts import Texts
 from plainfuse.spark.tables.history import Commit, History
 from plainfuse.spark.tables.kinds import Kind

@@ -17,11 +17,13 @@ from plainfuse.evaluation.bootstrap import RESAMPLES, Estimate, estimate, resamp
 from plainfuse.evaluation.by_ratings import rated_counts, rated_means
 from plainfuse.evaluation.metrics import SIGNATURE, counts, resampled_sari, scores
 from plainfuse.files.input_spec import InputSpec
+from plainfuse.files.paths import located
 from plainfuse.files.records import Expected
 from plainfuse.reports.plurals import count_of
 from plainfuse.spark.io.columns import as_text, expecting, gathered, optional, trimmed
+from plainfuse.spark.io.locations import is_delta
 from plainfuse.spark.io.ratings import rated_texts
-from plainfuse.spark.io.readers import LINE, is_delta, located, read_whole
+from plainfuse.spark.io.readers import LINE, read_whole
 
 _REFERENCES = ("reference", "references", "rewrite", "rewrites")
 _PARTS = 200  # each hands the driver up to a megabyte for a level

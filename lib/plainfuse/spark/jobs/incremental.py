@@ -13,11 +13,12 @@ from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
 from plainfuse.files.input_spec import InputSpec
+from plainfuse.files.paths import located
 from plainfuse.pipeline.audit import auditing
 from plainfuse.pipeline.needs import for_rows, signature
 from plainfuse.reports.plurals import count_of
 from plainfuse.settings import Settings
-from plainfuse.spark.io.readers import Hold, located
+from plainfuse.spark.io.readers import Hold
 from plainfuse.spark.io.texts import Texts, read_texts
 from plainfuse.spark.jobs import removal
 from plainfuse.spark.jobs.audit import audited, texts_or_documents

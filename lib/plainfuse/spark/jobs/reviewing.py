@@ -13,12 +13,12 @@ from plainfuse.errors import InputError
 from plainfuse.files.documents import Stored
 from plainfuse.files.folders import MOST_BYTES, bytes_of, listed
 from plainfuse.files.input_spec import InputSpec
+from plainfuse.files.paths import located
 from plainfuse.formats import format_of
 from plainfuse.people.answers import Answers
 from plainfuse.people.document_review import Change, changes_in
 from plainfuse.people.returned import add_decisions, original_of
 from plainfuse.settings import Limits
-from plainfuse.spark.io.readers import located
 from plainfuse.spark.io.texts import read_texts
 from plainfuse.spark.jobs.export import stored_documents
 from plainfuse.spark.tables.kinds import KINDS

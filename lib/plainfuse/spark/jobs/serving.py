@@ -16,6 +16,7 @@ from plainfuse.backends.chat.client import Allowance, api_key, live_client
 from plainfuse.backends.chat.exchange import SUBJECT_LENGTH, TOO_LONG, Answer, Request, subject
 from plainfuse.checks.verifier import TRIAL, Trust, trial_requests
 from plainfuse.errors import InputError, ModelError
+from plainfuse.files.paths import is_uri
 from plainfuse.pipeline.flow import batches
 from plainfuse.pipeline.running import tried, why_untried
 from plainfuse.reports.plurals import count_of
@@ -47,11 +48,11 @@ class Serving:
     def __init__(self, store: Store, settings: Settings, run: Run) -> None:
         """Stores what a killed run left in the journal, and what the folder of llm.batch holds."""
         self._store, self._settings, self._run, llm = store, settings, run, settings.llm
-        if "://" in (llm.batch or ""):
+        if llm.batch and is_uri(llm.batch):
             raise InputError(f"llm.batch must be a folder on the driver's machine, not {llm.batch}")
         self._folder = Path(llm.batch).expanduser().absolute() if llm.batch else None
         journal = llm.journal or store.path("_staging/answers").removeprefix("file://")
-        self._journal = None if ":/" in journal else Path(journal).expanduser().absolute()
+        self._journal = None if is_uri(journal) else Path(journal).expanduser().absolute()
         self._wanted: dict[str, Request] = {}
         self._trust: Trust | None = None
         self._waiting = store.path("_staging/requests")

@@ -11,7 +11,8 @@ from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, StructField, StructType
 
 from plainfuse.errors import InputError
-from plainfuse.spark.io.readers import is_delta, located
+from plainfuse.files.paths import located
+from plainfuse.spark.io.locations import is_delta
 from plainfuse.spark.tables.schemas import FORMAT_VERSION, Table
 
 _RETRIES = 5

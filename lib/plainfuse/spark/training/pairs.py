@@ -16,7 +16,8 @@ from plainfuse.errors import InputError
 from plainfuse.files.input_spec import InputSpec
 from plainfuse.proposers.grammar.history import simplifying_edits
 from plainfuse.spark.io.columns import as_text, expecting, gathered, optional, trimmed
-from plainfuse.spark.io.readers import as_glob, own_columns, read_whole
+from plainfuse.spark.io.locations import as_glob
+from plainfuse.spark.io.readers import own_columns, read_whole
 from plainfuse.text.tokens import terms
 
 LONGEST_SENTENCE = 600  # characters; the parser is not to be trusted beyond

@@ -10,14 +10,15 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from plainfuse.files.input_spec import InputSpec
+from plainfuse.files.paths import located
 from plainfuse.ranking.features.describe import describe
 from plainfuse.ranking.fit import Matrix
 from plainfuse.ranking.pairs import Rating, pairs
 from plainfuse.ranking.ranker import DIALS
 from plainfuse.ranking.study import FOLDS, Pairs
 from plainfuse.settings import Models
+from plainfuse.spark.io.locations import is_delta
 from plainfuse.spark.io.ratings import rated_texts
-from plainfuse.spark.io.readers import is_delta, located
 from plainfuse.spark.tables.store import quoted
 
 
