@@ -341,12 +341,17 @@ class Settings(_Group):
             super().__init__(**values)
         except ValidationError as error:
             raise InputError(_explain(error)) from None
-        for key, default in THESIS.items() if self.profile == "thesis" else ():
+        if self.profile == "thesis":
+            self._take_defaults(THESIS)
+
+    def _take_defaults(self, defaults: Mapping[str, Any]) -> None:
+        """They are written past pydantic, so that they do not count as set, and a change of profile drops them."""
+        for key, default in defaults.items():
             group, _, name = key.rpartition(".")
             if group:
-                vars(self)[group] = getattr(self, group).model_copy()
+                vars(self)[group] = getattr(self, group).model_copy()  # the caller may hold the original
             holder = getattr(self, group) if group else self
-            if name not in holder.model_fields_set:  # and it still is not, so another profile has its own default
+            if name not in holder.model_fields_set:
                 vars(holder)[name] = default
 
     @property

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from plainfuse import InputError
-from plainfuse.files.documents import paths_for, write_document
+from plainfuse.files.document_paths import paths_for, write_document
 from plainfuse.files.folders import encoded, opened
 from plainfuse.files.records import Expected, read_records
 from plainfuse.files.sheets import Column, write_sheet

@@ -43,7 +43,9 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.spark.tables.store import Store
 
     store, spec = Store(session(), args.output), options.input_spec(args)
-    documents = reviewing.documents_to_review(store, spec if args.input else None) if args.task == "review" else None
+    documents = None
+    if args.task == "review":
+        documents = reviewing.documents_to_review(store, spec if args.input else None)
     if documents is not None:
         changes, more = reviewing.first_changes(store, documents, args.limit, args.in_order)
         tasks = [change.task for change in changes]

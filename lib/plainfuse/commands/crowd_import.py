@@ -33,7 +33,8 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.spark.jobs.answering import read_answers, store_answers
     from plainfuse.spark.tables.store import Store
 
-    store, (files, others) = Store(session(), args.output), reviewing.word_files(spec)
+    store = Store(session(), args.output)
+    files, others = reviewing.word_files(spec)
     if files:
         answers, read = reviewing.returned_answers(store, files, args.author), count_of(len(files), "Word file")
         answers.passed_over["other files, which were not read"] = others
@@ -61,8 +62,10 @@ def _doubted(answers: "Answers", settings: Settings) -> Iterator[str]:
     from plainfuse.pipeline.needs import for_checking
     from plainfuse.pipeline.records import Text
 
-    short = (each for each in _approved(answers) if len(each[1]) <= settings.limits.sentence_characters)
-    approved, offline = list(islice(short, _CHECKED)), for_checking(settings).model_copy(update={"llm": Llm()})
+    longest = settings.limits.sentence_characters
+    short = ((name, source, text) for name, source, text in _approved(answers) if len(source) <= longest)
+    approved = list(islice(short, _CHECKED))
+    offline = for_checking(settings).model_copy(update={"llm": Llm()})
     texts = [Text(source, approved=text) for _, source, text in approved]
     for (name, _, _), done in zip(approved, simplify_texts(texts, offline), strict=True):
         if says := done.results[0].warning:
@@ -73,7 +76,8 @@ def _approved(answers: "Answers") -> Iterator[tuple[str, str, str]]:
     """A name, the source and the text. What a document was offered has been checked already."""
     for id, row in answers.approvals.items():
         if row:
-            name = f'"{shorten(row["source"], 60)}"' if re.fullmatch(r".*[0-9a-f]{64}", id) else id
+            is_a_hash = re.fullmatch(r".*[0-9a-f]{64}", id)  # which tells a person nothing
+            name = f'"{shorten(row["source"], 60)}"' if is_a_hash else id
             yield name, row["source"], row["text"]
     for (id, source, _), row in answers.decisions.items():
         if row and row["text"] not in ("", source, row["offered"]):

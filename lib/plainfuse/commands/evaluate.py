@@ -4,6 +4,7 @@ import argparse
 import json
 import logging
 from dataclasses import replace
+from typing import Any
 
 from plainfuse.commands import options
 from plainfuse.errors import InputError
@@ -34,16 +35,19 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.evaluation import tables
     from plainfuse.files.input_spec import InputSpec
     from plainfuse.spark.deploy.session import session
+    from plainfuse.spark.io.outputs import from_lines, from_tables, paired
     from plainfuse.spark.io.ratings import read_ratings
     from plainfuse.spark.jobs import evaluation
 
-    rows, *others = (
-        evaluation.from_lines(session(), args.sources, each, args.references)
-        if args.sources
-        else evaluation.from_tables(session(), each, args.references)
-        for each in (spec, *([replace(spec, path=args.compare)] if args.compare else []))
-    )
-    rows = evaluation.paired(rows, others[0]) if others else rows
+    def outputs_at(path: str) -> Any:
+        outputs = replace(spec, path=path)
+        if args.sources:
+            return from_lines(session(), args.sources, outputs, args.references)
+        return from_tables(session(), outputs, args.references)
+
+    rows = outputs_at(args.input)
+    if args.compare:
+        rows = paired(rows, outputs_at(args.compare))
     if args.ratings:
         ratings = read_ratings(session(), InputSpec(args.ratings, encoding=args.encoding), most=None)
         figures, lines = evaluation.by_ratings(rows, ratings), tables.rated_lines

@@ -28,7 +28,8 @@ def main(args: argparse.Namespace) -> None:
     levels = Settings(simplicity=",".join(args.simplicity)).simplicity if args.simplicity else ()
     ending = Path(args.to).suffix.lower()
     is_folder = ending not in _ENDINGS
-    if is_folder and ((ending and not Path(args.to).is_dir()) or args.table not in (None, "documents")):
+    is_another_file = bool(ending) and not Path(args.to).is_dir()
+    if is_folder and (is_another_file or args.table not in (None, "documents")):
         raise InputError(f"--to must end in {', '.join(_ENDINGS)}, or be a folder for documents; it is {args.to}")
     if args.accept and not is_folder:
         raise InputError("--accept is for documents; give a folder with --to")

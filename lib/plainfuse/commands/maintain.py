@@ -14,8 +14,8 @@ def main(args: argparse.Namespace) -> None:
     settings = options.settings_from(args)
 
     from plainfuse.spark.deploy.session import session
+    from plainfuse.spark.jobs.maintenance import maintain
     from plainfuse.spark.tables.store import Store
-    from plainfuse.spark.tables.upkeep import maintain
 
     for line in maintain(Store(session(), args.output), settings):
         print(line, flush=True)

@@ -87,12 +87,19 @@ def settings_from(args: argparse.Namespace) -> Settings:
     changes |= {key: value for name, key in _NESTED.items() if (value := getattr(args, name, None))}
     settings = with_changes(Settings(**_config(args.config)), changes)
     if path := getattr(args, "glossary", None):
-        protect, replace = read_glossary(path, getattr(args, "encoding", "utf-8"))
-        had = settings.glossary
-        changes = {"glossary.protect": (*had.protect, *protect), "glossary.replace": had.replace | replace}
-        changes["glossary.explain"] = had.explain | read_glosses(path, getattr(args, "encoding", "utf-8"))
-        settings = with_changes(settings, changes)
+        return _with_glossary(settings, path, getattr(args, "encoding", "utf-8"))
     return settings
+
+
+def _with_glossary(settings: Settings, path: str, encoding: str) -> Settings:
+    """The file adds to the terms that the settings have."""
+    protect, replace = read_glossary(path, encoding)
+    changes = {
+        "glossary.protect": (*settings.glossary.protect, *protect),
+        "glossary.replace": settings.glossary.replace | replace,
+        "glossary.explain": settings.glossary.explain | read_glosses(path, encoding),
+    }
+    return with_changes(settings, changes)
 
 
 def named_files(args: argparse.Namespace) -> list[str]:

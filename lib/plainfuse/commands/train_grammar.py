@@ -28,5 +28,6 @@ def main(args: argparse.Namespace) -> None:
     pairs = read_histories(session(), args.input) if args.history else read_pairs(session(), spec)
     rules = train_grammar(pairs, settings, args.min_sources, phrases)
     output.write_text(as_table(rules), encoding="utf-8")
-    print("Rules:", ", ".join(f"{kind} {count:,}" for kind, count in sorted(Counter(r.kind for r in rules).items())))
+    kinds = Counter(rule.kind for rule in rules)
+    print("Rules:", ", ".join(f"{kind} {count:,}" for kind, count in sorted(kinds.items())))
     print(f"Use them with --set models.grammar={output}")

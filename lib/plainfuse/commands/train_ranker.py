@@ -39,7 +39,8 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.spark.io.ratings import read_ratings
     from plainfuse.spark.training.ranker import data_version, sampled
 
-    names = list(dict.fromkeys(re.findall(r"[^\s,]+", ",".join(args.features)))) or PROFILE_FEATURES[settings.profile]
+    asked = re.findall(r"[^\s,]+", ",".join(args.features))
+    names = list(dict.fromkeys(asked)) or PROFILE_FEATURES[settings.profile]
     if unknown := [name for name in names if name not in RANKING_FEATURES]:
         raise InputError(f"there is no feature {unknown[0]!r}; the features are: {', '.join(RANKING_FEATURES)}")
     behind, ratings = models_behind(names, settings.models), read_ratings(session(), spec)
@@ -56,8 +57,9 @@ def main(args: argparse.Namespace) -> None:
         data = facts.get("data", {})
         version = data.get("sha256", "")[:8] if data.get("version") is None else f"version {data['version']}"
         print(_line(f"{file.name} ({count_of(facts.get('pairs', 0), 'pair')}, {version})", facts.get("accuracy", ())))
-    for name in names if args.ablation and len(names) > 1 else ():
-        print(_line(f"  without {name}", unseen_accuracy(pairs, without=name)))
+    if args.ablation and len(names) > 1:
+        for name in names:
+            print(_line(f"  without {name}", unseen_accuracy(pairs, without=name)))
     if args.correlations:
         print(f"\nPearson's r over {count_of(len(rated), 'rated text')}:")
         print(correlations(names, features, rated).to_string(float_format="{:+.2f}".format, na_rep="-"))
@@ -65,10 +67,12 @@ def main(args: argparse.Namespace) -> None:
 
 
 def _kept(folder: str) -> dict[int, Path]:
-    found = (
-        (re.fullmatch(r"ranker-(\d+)\.json", file.name), file) for file in Path(folder).expanduser().glob("*.json")
-    )
-    return dict(sorted((int(number[1]), file) for number, file in found if number))
+    """The folder's rankers by number, in order."""
+    found = {}
+    for file in Path(folder).expanduser().glob("*.json"):
+        if numbered := re.fullmatch(r"ranker-(\d+)\.json", file.name):
+            found[int(numbered[1])] = file
+    return dict(sorted(found.items()))
 
 
 def _line(label: str, accuracy: Sequence[float | None]) -> str:

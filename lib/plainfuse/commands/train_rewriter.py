@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", required=True, metavar="FILE", help="the adapter, a few MB")
     parser.add_argument("--start-from", metavar="ADAPTER", help="go on from this adapter, such as rewriter-plain")
     options.add_count(parser, "--epochs", 2, "passes over the pairs")
-    options.add_count(parser, "--max-pairs", 100_000, "a sample of more")
+    options.add_count(parser, "--max-pairs", 100_000, "learn from a sample of this many")
     options.add_settings(parser)
 
 

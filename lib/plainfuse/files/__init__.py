@@ -1,1 +1,1 @@
-"""Files as people save them, read without Spark."""
+"""Files as people save them, read and written without Spark."""

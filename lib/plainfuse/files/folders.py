@@ -15,9 +15,10 @@ from typing import NamedTuple
 from plainfuse import formats
 from plainfuse.errors import InputError
 from plainfuse.files.reading import HAS_NUL
-from plainfuse.files.records import WIDE_TEXT
+from plainfuse.files.records import WIDE_TEXT, not_in_encoding
 
 MOST_BYTES = 50_000_000  # a Word file travels, and is stored, in one cell
+TOO_LARGE = f"it is over {MOST_BYTES // 10**6} MB"
 WITH_MARK = " with a byte-order mark"
 OTHER_FORMAT = f"it is none of {', '.join(formats.ENDINGS)}; save it as one of these to have it read"
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
@@ -43,9 +44,11 @@ def is_ignored(name: str) -> bool:
 def listed(path: str) -> list[tuple[str, Path]]:
     """Each file at an absolute path, with its id: its path below the folder, or below the last one before a glob."""
     if os.path.exists(path):
-        root, matches = path if os.path.isdir(path) else os.path.dirname(path), [path]
+        root = path if os.path.isdir(path) else os.path.dirname(path)
+        matches = [path]
     else:
-        root, matches = re.sub(r"/[^/]*[*?\[].*", "", path) or "/", glob.glob(path)
+        root = re.sub(r"/[^/]*[*?\[].*", "", path) or "/"
+        matches = glob.glob(path)
     files = sorted(file for match in matches for file in _below(Path(match), ()) if not is_ignored(file.name))
     return [(printable(file.relative_to(root).as_posix()), file) for file in files]
 
@@ -61,8 +64,10 @@ def _below(path: Path, above: tuple[Path, ...]) -> Iterator[Path]:
         yield path
         return
     is_passed_over = path.name.startswith(".") or os.path.isdir(path / "runs/_delta_log") or path.resolve() in above
+    if above and is_passed_over:  # the folder that was named is always read
+        return
     try:
-        for entry in () if above and is_passed_over else path.iterdir():
+        for entry in path.iterdir():
             yield from _below(entry, (*above, path.resolve()))
     except OSError as error:
         raise InputError(f"cannot list the folder {path}: {error.strerror}") from None
@@ -87,7 +92,7 @@ def opened(name: str, content: bytes, encoding: str = "utf-8") -> Opened:
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(f"it is damaged: {error}") from None
     if len(content) > MOST_BYTES:
-        raise InputError(f"it is over {MOST_BYTES // 10**6} MB")
+        raise InputError(TOO_LARGE)
     if (format := format_of(name)) == "word":
         return Opened(formats.read(content, "word").prose(), "word", None, content)
     text, encoding = _decoded(content, encoding, is_html=format == "html")
@@ -103,12 +108,12 @@ def _decoded(content: bytes, encoding: str, is_html: bool) -> tuple[str, str]:
     for name in [_MARKS[mark]] if mark else [encoding, *declared]:
         with suppress(UnicodeError, LookupError):
             codec = codecs.lookup(name).name.removesuffix("-sig")
-            codec = "cp1252" if is_html and codec == "iso8859-1" and name != encoding else codec  # as browsers do
-            if not re.match(WIDE_TEXT, text := content[len(mark) :].decode(codec)):
-                return text, codec + WITH_MARK * bool(mark)
-    raise InputError(
-        f"it is not {encoding} text; name its encoding, as in --encoding windows-1252 or --encoding utf-16"
-    )
+            if is_html and codec == "iso8859-1" and name != encoding:
+                codec = "cp1252"  # as browsers do
+            text = content[len(mark) :].decode(codec)
+            if not re.match(WIDE_TEXT, text):
+                return text, (codec + WITH_MARK if mark else codec)
+    raise InputError(not_in_encoding("it", encoding))
 
 
 def encoded(text: str, format: str | None, encoding: str | None) -> bytes:

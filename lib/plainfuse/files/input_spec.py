@@ -31,7 +31,7 @@ class InputSpec:
         if self.format not in (None, *FORMATS):
             raise InputError(f"unknown format {self.format!r}; use one of {', '.join(FORMATS)}")
         try:
-            b"".decode(self.encoding), "".encode(self.encoding)
+            "".encode(self.encoding)  # `codecs.lookup` would also take those that are not for text, such as base64
         except LookupError:
             raise InputError(f"unknown --encoding {self.encoding!r}; try utf-8, windows-1252 or utf-16") from None
 
@@ -51,7 +51,9 @@ def plain_names(names: Iterable[str], unique: Sequence[str]) -> list[str]:
     for position, name in enumerate(map(plain_name, names), start=1):
         if name in found and name in unique:
             raise InputError(f"two columns are named {name!r}; rename or remove one")
-        found.append(name if name and name not in found else f"{name or 'column'}_{position}")
-        while found[-1] in found[:-1]:
-            found[-1] += "0"
+        if not name or name in found:
+            name = f"{name or 'column'}_{position}"
+        while name in found:
+            name += "0"
+        found.append(name)
     return found

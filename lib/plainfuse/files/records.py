@@ -9,6 +9,8 @@ import zlib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from operator import itemgetter
+from typing import NamedTuple
 
 from plainfuse.errors import InputError
 from plainfuse.files.delimited import Delimited
@@ -24,6 +26,14 @@ WIDE_TEXT = r"^[^\x00]{0,9}\x00{0,3}(?:[^\x00]\x00{1,3}){3}"
 csv.field_size_limit(MAX_BYTES)
 
 
+class Rank(NamedTuple):
+    """How much a row looks like the header."""
+
+    is_header: bool  # it has every required column; if none is required, an optional one
+    optional: int  # cells that name an optional column
+    named: int  # cells that hold any name
+
+
 @dataclass(frozen=True)
 class Expected:
     """What marks a row as the header."""
@@ -31,10 +41,11 @@ class Expected:
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
 
-    def rank(self, cells: Sequence[str]) -> tuple[bool, int, int]:
+    def rank(self, cells: Sequence[str]) -> Rank:
         names = [name for name in map(plain_name, cells) if name]
         known = sum(map(self._is_optional, names))
-        return set(self.required) <= set(names) and bool(self.required or known), known, len(names)
+        is_header = set(self.required) <= set(names) and bool(self.required or known)
+        return Rank(is_header, known, len(names))
 
     def is_read(self, name: str) -> bool:
         return name in self.required or self._is_optional(name)
@@ -109,10 +120,11 @@ def _below_header(
     if not options:
         return {}, ()
     header, reading = max(options, key=lambda option: _merit(option[0], expected))
-    if not expected.rank(header.cells)[0]:
+    if not expected.rank(header.cells).is_header:
         header = options[0][0] if are_sheets else header  # of a workbook, the first sheet's is the one to list
         return {cell.strip()[:40]: cell for cell in header.cells}, ()
-    rivals = [expected.rank(option[0].cells)[: 1 if expected.required else 2] for option in options]
+    ranks = [expected.rank(rival.cells) for rival, _ in options]
+    rivals = [(rank.is_header, 0 if expected.required else rank.optional) for rank in ranks]
     if are_sheets and rivals.count(max(rivals)) > 1:
         raise InputError(f"several sheets of {name} have the columns to read; save each as its own file")
     headings, rows = reading.table(header)
@@ -129,10 +141,11 @@ def _merit(header: Record, expected: Expected) -> tuple[int, ...]:
 
 def _likeliest_header(reading: Reading, expected: Expected) -> Record | None:
     top = list(islice((record for record in reading.records() if not record.is_blank), HEADER_WITHIN))
-    best = max(top, key=lambda record: expected.rank(record.cells)[:2], default=None)
-    if best and not expected.rank(best.cells)[0]:  # no header: the first of the widest rows is the best guess at one
-        return max(top, key=lambda record: expected.rank(record.cells)[1:])
-    return best
+    ranked = [(expected.rank(record.cells), record) for record in top]
+    if headers := [(rank.optional, record) for rank, record in ranked if rank.is_header]:
+        return max(headers, key=itemgetter(0))[1]
+    # With no header, the first of the widest rows is the best guess at one.
+    return max(ranked, key=itemgetter(0))[1] if ranked else None
 
 
 def _fitted(record: Record, width: int, read: Collection[int]) -> Record:

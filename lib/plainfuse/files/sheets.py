@@ -42,7 +42,8 @@ class Column:
 def write_sheet(file: Path, columns: Sequence[Column], rows: Iterable[Sequence[Any]], note: str | None = None) -> None:
     """The note stands above the header. A value that is a list of pieces is written with their marks."""
     book = Workbook(write_only=True)
-    sheet, top = book.create_sheet("plainfuse"), 2 + bool(note)
+    sheet = book.create_sheet("plainfuse")
+    top = 3 if note else 2  # the first row below the header
     sheet.freeze_panes = f"A{top}"
     for number, column in enumerate(columns, start=1):
         letter = get_column_letter(number)
@@ -85,10 +86,13 @@ def _marked(pieces: Sequence[Marked]) -> CellRichText | None:
         if text.strip():
             font = InlineFont(**_MARKS[change] | (_DOUBTFUL if is_doubtful else {}))
             blocks.append(TextBlock(font, _stored(space + text)))
-        space = "" if text.strip() else space + text
-    if blocks:
-        blocks[-1].text += _stored(space)
-    return CellRichText(blocks) if blocks else None
+            space = ""
+        else:
+            space += text
+    if not blocks:
+        return None
+    blocks[-1].text += _stored(space)
+    return CellRichText(blocks)
 
 
 def _stored(text: str) -> str:

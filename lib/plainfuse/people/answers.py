@@ -70,35 +70,43 @@ def gather(rows: Sequence[Answer], author: str | None) -> Answers:
     if unknown and not any(row.task for row in rows):
         raise InputError(f"{unknown[0].place}: its task is unknown; give the --output that crowd-export was given")
     found.passed_over["unknown or removed tasks"] = len(unknown)
-    for row in (row for row in rows if row.task or "task" not in row.says):
-        says, assignment = row.says, row.says.get("assignment")
+    for row in rows:
+        if "task" in row.says and not row.task:
+            continue
         if not (task := _task(row)):
             found.passed_over["unanswered"] += 1
-            continue
-        if task.kind == "review":
-            (_add_decision if task.occurrence else _add_approval)(found, row, task, author or row.file)
-            continue
-        who = says.get("author") or author or (assignment and f"assignment {assignment}")
-        if not who:
-            raise InputError(f"{row.place}: nobody is named for this answer; fill in the name, or give --author")
-        # Two downloads may hold one assignment. An approval is final, and may follow a rejection.
-        known = statuses[assignment] if assignment else {_status(row)}
-        is_rejected = "rejected" in known and "approved" not in known
-        found.passed_over["rejected"] += is_rejected
-        values: dict
-        if task.kind == "rewrite":
-            table, text, values = found.rewrites, says["rewrite"], {"source": task.source}
-            if row.task and not assignment:
-                found.answered_anew.add((task.id, who))
+        elif task.kind == "review":
+            add = _add_decision if task.occurrence else _add_approval
+            add(found, row, task, author or row.file)
         else:
-            given = {role: _rating(row, role) for role in ("adequacy", "simplicity") if role in says}
-            table, text = found.ratings, str(task.text)
-            values = {"source": task.source, "origin": task.origin, "rewrites": list(task.rewrites), **given}
-        key = (task.id, who, text)
-        if not assignment and (table.get(key) or {}) | values != values | (table.get(key) or {}):
-            raise InputError(f"{row.place}: {who} answered this otherwise in an earlier row; keep one answer")
-        table[key] = table.get(key) if is_rejected else (table.get(key) or {}) | values
+            # Two downloads may hold one assignment. An approval is final, and may follow a rejection.
+            known = statuses[row.says["assignment"]] if "assignment" in row.says else {_status(row)}
+            _add_work(found, row, task, author, is_rejected="rejected" in known and "approved" not in known)
     return found
+
+
+def _add_work(found: Answers, row: Answer, task: Task, author: str | None, is_rejected: bool) -> None:
+    """A rewrite or a rating. One that was rejected must go from its table, unless another row gives it."""
+    says, assignment = row.says, row.says.get("assignment")
+    who = says.get("author") or author or (assignment and f"assignment {assignment}")
+    if not who:
+        raise InputError(f"{row.place}: nobody is named for this answer; fill in the name, or give --author")
+    found.passed_over["rejected"] += is_rejected
+    values: dict
+    if task.kind == "rewrite":
+        table, text, values = found.rewrites, says["rewrite"], {"source": task.source}
+        if row.task and not assignment:
+            found.answered_anew.add((task.id, who))
+    else:
+        given = {role: _rating(row, role) for role in ("adequacy", "simplicity") if role in says}
+        table, text = found.ratings, str(task.text)
+        values = {"source": task.source, "origin": task.origin, "rewrites": list(task.rewrites), **given}
+    key = (task.id, who, text)
+    earlier = table.setdefault(key, None) or {}
+    if not assignment and any(earlier.get(name, value) != value for name, value in values.items()):
+        raise InputError(f"{row.place}: {who} answered this otherwise in an earlier row; keep one answer")
+    if not is_rejected:
+        table[key] = earlier | values
 
 
 def _status(row: Answer) -> str:
@@ -143,13 +151,18 @@ def _approved_text(row: Answer, task: Task) -> str | None:
         return None
     if word in _NO:
         return task.source.strip()
-    cell = "suggestion" if word in _YES else f"option_{word}" if task.occurrence and word in ("a", "b") else None
-    if not cell and _is_a_remark(typed, task):
+    if word in _YES:
+        cell = "suggestion"
+    elif task.occurrence and word in ("a", "b"):
+        cell = f"option_{word}"
+    elif _is_a_remark(typed, task):
         raise InputError(f"{row.place}: approved says {typed!r}; type yes, no, withdraw or the whole text")
+    else:
+        return typed
     is_dropped = cell == "suggestion" and task.text == ""
-    if cell and cell not in row.says and not is_dropped:
+    if cell not in row.says and not is_dropped:
         raise InputError(f"{row.place}: there is no {cell.replace('_', ' ')} to approve; type the text under approved")
-    return row.says.get(cell, "") if cell else typed
+    return row.says.get(cell, "")
 
 
 def _add_approval(found: Answers, row: Answer, task: Task, approver: str) -> None:

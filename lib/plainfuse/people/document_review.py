@@ -40,7 +40,7 @@ def changes_in(stored: Stored) -> Iterator[Change]:
 
 def _context(pieces: Sequence[Piece], at: int) -> str:
     """What a reader meets before the passage, which for an item is its lead-in, and after it."""
-    piece, (before, after) = pieces[at], (_prose_at(pieces, near) for near in (at - 1, at + 1))
+    piece, before, after = pieces[at], _prose_at(pieces, at - 1), _prose_at(pieces, at + 1)
     if piece.lead_in and pieces[at - 1].block != piece.block:
         before = piece.lead_in
     return f"{before[-_CONTEXT:]} […] {after[:_CONTEXT]}".strip() if before or after else ""
@@ -69,7 +69,8 @@ def write_document_review(
     def cells(change: Change) -> list:
         task = change.task
         others = [text for text in wordings.get((task.id, change.number), ()) if text != task.text]
-        return [*change.line.own, *suggestion_cells(change.line), *[*others, None, None][:2], None, task.key]
+        option_a, option_b, *_ = *others, None, None
+        return [*change.line.own, *suggestion_cells(change.line), option_a, option_b, None, task.key]
 
     note = f"{NOTE} Type A or B to take that option. A decision holds wherever its passage recurs."
     write_sheet(folder / "review.xlsx", [*_PLACE, *SUGGESTION, *_OPTIONS, *DECISION], map(cells, changes), note)

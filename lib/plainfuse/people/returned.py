@@ -66,11 +66,11 @@ def add_decisions(found: Answers, stored: Stored, content: bytes, approver: str)
         shown = offered.get(at, piece.text) or ""
         is_ours = text in (piece.text, shown)
         # A label such as "None" means something else in each cell, so an editor's own edit of one is not shared.
-        is_shared = bool(text and shown) and (
-            is_ours or (piece.kind == "sentence" and piece.block not in with_deletions)
-        )
+        stands_alone = piece.kind == "sentence" and piece.block not in with_deletions
+        is_shared = bool(text and shown) and (is_ours or stands_alone)
         decision = {"text": text, "offered": shown, "is_shared": is_shared, "approver": approver}
-        if found.decisions.setdefault((stored.id, piece.text, occurrence), decision)["text"] != text:  # type: ignore[index]
+        first = found.decisions.setdefault((stored.id, piece.text, occurrence), decision)
+        if first and first["text"] != text:
             raise InputError(f"another file decides otherwise for line {piece.line}; import them one at a time")
 
 

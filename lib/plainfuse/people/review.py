@@ -17,6 +17,7 @@ NOTE = (
 SUGGESTION = [Column("suggestion", 50), Column("changes", 50), Column("risk", 7), Column("notes", 50)]
 DECISION = [Column("approved", 30), Column(TASK)]
 _OURS = [*SUGGESTION, *DECISION]
+_MEASURED, _WIDEST = 200, 50  # the lines that set the width of an input's column, and its limit in characters
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,10 @@ class Line:
 
 def write_review(titles: Sequence[str], lines: Sequence[Line], folder: Path) -> Path:
     taken = {column.title for column in _OURS}
-    own = [
-        Column(
-            f"your {title}" if plain_name(title) in taken else title,
-            min(50, 2 + max(len(str(cell or "")) for cell in (title, *(line.own[at] for line in lines[:200])))),
-        )
-        for at, title in enumerate(titles)
-    ]
+    own = []
+    for at, title in enumerate(titles):
+        longest = max(len(str(cell or "")) for cell in (title, *(line.own[at] for line in lines[:_MEASURED])))
+        own.append(Column(f"your {title}" if plain_name(title) in taken else title, min(_WIDEST, longest + 2)))
     rows = ([*line.own, *suggestion_cells(line), None, line.task and line.task.key] for line in lines)
     write_sheet(folder / "review.xlsx", [*own, *_OURS], rows, NOTE)
     return folder / "review.xlsx"

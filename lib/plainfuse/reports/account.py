@@ -32,10 +32,10 @@ def document_account(work: Simplified, settings: Settings, top: int, words: str 
     (result,) = work.results
     pairs = list(zip(work.sentences, work.passages, strict=True))
     if words:
-        pairs = [pair for pair in pairs if words in pair[0].source]
+        pairs = [(outcome, passage) for outcome, passage in pairs if words in outcome.source]
     else:
         yield Text.assemble(_headline(result), "\n")
-        pairs = [pair for pair in pairs if pair[0].simplification != pair[0].source or pair[0].findings]
+        pairs = [(each, passage) for each, passage in pairs if each.simplification != each.source or each.findings]
     for outcome, passage in sorted(pairs, key=lambda pair: -(pair[0].risk or 0)):
         place = f"Line {outcome.line}" + (f', under "{outcome.heading}"' if outcome.heading else "")
         yield Text.assemble((place, "bold"), f" ({outcome.status}, risk {outcome.risk or 0:.2f})")
@@ -85,9 +85,8 @@ def _passage(passage: Passage, winner: Candidate, level: str, settings: Settings
         yield table
         yield _contributions(ranked[:top], passage, level, settings)
 
-    if stopped := [
-        (each, each.stopped) for each in sorted(passage.candidates, key=lambda e: -(e.risk or 0)) if each.stopped
-    ]:
+    by_risk = sorted(passage.candidates, key=lambda each: -(each.risk or 0))
+    if stopped := [(each, each.stopped) for each in by_risk if each.stopped]:
         table = Table("stopped by", "candidate", "why", box=None, padding=(1, 1, 0, 1))
         for each, reason in stopped:
             table.add_row(reason.kind, _coloured(each, colours), Text(reason.reason))

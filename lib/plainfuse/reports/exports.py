@@ -26,8 +26,10 @@ def write_rows(file: Path, names: Sequence[str], rows: Iterable[Row]) -> None:
         writing.write_csv(file, names, ([row[name] for name in names] for row in rows))
         return
     # A page's passages or findings would fill a cell long before its text does.
-    too_long = ("sentences",) if "grade_reached" in names else ("findings", "excerpts") if "hard_share" in names else ()
-    names = [name for name in names if name not in too_long]
+    if "grade_reached" in names:  # documents
+        names = [name for name in names if name != "sentences"]
+    elif "hard_share" in names:  # audits
+        names = [name for name in names if name not in ("findings", "excerpts")]
     columns = [sheets.Column(name, 60 if name in _WIDE else 16) for name in names]
     sheets.write_sheet(file, columns, ([row[name] for name in names] for row in rows))
 
@@ -36,13 +38,15 @@ def _with_doubts(row: Row, can_mark: bool) -> Row:
     cells = {name: writing.flat(value) for name, value in row.items()}
     if "grade_reached" in row:
         return cells | {DOUBTS: "\n".join(_of_a_document(row["sentences"]))}
-    new, findings = "simplification" if "changed" in row else "text", row["findings"] or ()
+    new = "simplification" if "changed" in row else "text"  # the second is in `checks`
+    findings = row["findings"] or ()
     if can_mark and findings and max(len(row["source"]), len(row[new])) <= sheets.MAX_CHARACTERS:
         cells |= {"source": doubted(row["source"], "source", findings), new: doubted(row[new], "text", findings)}
     return cells | {DOUBTS: "\n".join(doubts(row["source"], row[new], findings))}
 
 
 def _of_a_document(passages: Sequence[Row], most: int = 20) -> Iterator[str]:
-    for each in sorted((each for each in passages if each["findings"]), key=lambda each: -(each["risk"] or 0))[:most]:
+    doubtful = [each for each in passages if each["findings"]]
+    for each in sorted(doubtful, key=lambda each: -(each["risk"] or 0))[:most]:
         said = doubts(each["source"], each["simplification"] or "", each["findings"])
         yield f"line {each['line']}: {'; '.join(said)}"

@@ -37,16 +37,16 @@ def graph_picture(passage: Passage, settings: Settings) -> str:
         shapes.append(f'<rect x="{x - 55}" y="{y - 12}" width="110" height="24" rx="6" fill="{fill}"/>')
         label = "".join(letter for letter in words[node] if letter.isprintable())
         shapes.append(f'<text x="{x}" y="{y + 4}">{escape(label if len(label) < 17 else label[:15] + "…")}</text>')
-    width, height = (max(place[axis] for place in at.values()) + margin for axis, margin in ((0, _COLUMN), (1, _ROW)))
+    width = max(x for x, _ in at.values()) + _COLUMN
+    height = max(y for _, y in at.values()) + _ROW
     style = 'font-family="sans-serif" font-size="13" text-anchor="middle" style="background:white"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" {style}>{"".join(shapes)}</svg>'
 
 
 def _layout(graph: nx.DiGraph) -> dict[int, tuple[int, int]]:
     """Each word below all that lead to it, but for edges that close a cycle, in its first parent's column."""
-    order = {node: rank for rank, node in enumerate(reversed(list(nx.dfs_postorder_nodes(graph, START))))}
     rows: dict[int, int] = {}
-    for node in order:
+    for node in reversed(list(nx.dfs_postorder_nodes(graph, START))):
         rows[node] = 1 + max((rows[before] for before in graph.pred[node] if before in rows), default=0)
     return {node: (_COLUMN // 2 + _COLUMN * min(graph.nodes[node]["places"]), _ROW * row) for node, row in rows.items()}
 

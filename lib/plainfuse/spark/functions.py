@@ -20,8 +20,8 @@ from plainfuse.pipeline.limits import past_limits
 from plainfuse.pipeline.needs import check_models, check_settings, for_checking, for_rows
 from plainfuse.pipeline.records import Text
 from plainfuse.settings import Settings
+from plainfuse.spark.quoting import quoted
 from plainfuse.spark.tables.schemas import FINDING
-from plainfuse.spark.tables.store import quoted
 from plainfuse.text.readability import count
 
 COLUMNS = ("simplification", "risk", "findings")
@@ -59,7 +59,7 @@ def register(spark: SparkSession, settings: Settings) -> None:
 
     def simplification_risk(sources: pd.Series, texts: pd.Series) -> pd.Series:
         pairs = zip(sources, texts, strict=True)
-        asked = [Text(s, checked=t) if isinstance(s, str) and isinstance(t, str) else None for s, t in pairs]
+        asked = [_pair(source, text) for source, text in pairs]
         return pd.Series([row[1] for row in _results(asked, for_checking(settings), key)], dtype=float)
 
     def reading_grade(texts: pd.Series) -> pd.Series:
@@ -87,8 +87,13 @@ def _text(value: object) -> Text | None:
     return Text(value) if isinstance(value, str) else None
 
 
+def _pair(source: object, text: object) -> Text | None:
+    return Text(source, checked=text) if isinstance(source, str) and isinstance(text, str) else None
+
+
 def _results(texts: Sequence[Text | None], settings: Settings, key: str | None) -> list[Row]:
-    check_models(settings := for_rows(settings))
+    settings = for_rows(settings)
+    check_models(settings)
     some = (texts[at : at + _AT_ONCE] for at in range(0, len(texts), _AT_ONCE))
     return [row for batch in some for row in _of_a_batch(batch, settings, key)]
 

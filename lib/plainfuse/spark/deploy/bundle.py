@@ -14,11 +14,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from plainfuse.models.cache import cache_folder, file_hash
-from plainfuse.models.resolver import (
-    PRETRAINED_FILES,
-    bundled_name,
-    pretrained_folder,
-)
+from plainfuse.models.resolver import PRETRAINED_FILES, bundled_name, pretrained_folder
 from plainfuse.named_files import copy_name, named_file
 from plainfuse.pipeline.needs import language_data, pretrained_models
 from plainfuse.settings import Settings
@@ -41,9 +37,9 @@ def code_archive() -> Path:
 
 def models_archive(settings: Settings) -> Path:
     """The parser, the pretrained models that these settings use, and the user's own model files."""
-    files = {
-        str(path.relative_to(folder.parent)): path for folder in language_data(settings) for path in _files_in(folder)
-    }
+    files: dict[str, Path] = {}
+    for folder in language_data(settings):
+        files |= {str(path.relative_to(folder.parent)): path for path in _files_in(folder)}
     for name in pretrained_models(settings):
         files |= {f"{bundled_name(name)}/{file}": pretrained_folder(name) / file for file in PRETRAINED_FILES}
     files |= {bundled_name(name): Path(name) for _, name in settings.models if name and Path(name).is_file()}
@@ -63,9 +59,8 @@ def environment_archive() -> Path:
 
     def write(file: Path) -> None:
         files = {path.relative_to(libraries).as_posix(): path for path in _files_in(libraries)}
-        _tar(
-            file, {name: path for name, path in files.items() if not name.startswith(tuple(f"{n}/" for n in _LEFT_OUT))}
-        )
+        left_out = tuple(f"{folder}/" for folder in _LEFT_OUT)
+        _tar(file, {name: path for name, path in files.items() if not name.startswith(left_out)})
 
     versions = sorted(f"{each.name} {each.version}" for each in distributions(path=[str(libraries)]))
     return _cached("environment", ".tar", [sysconfig.get_config_var("SOABI"), *versions], write)

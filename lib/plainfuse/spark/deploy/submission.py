@@ -25,11 +25,17 @@ def submit_command(options: Sequence[Option], settings: Settings, named_files: S
     else:
         lists["--py-files"] = [str(code_archive())]
         lists["--archives"], properties = _for_a_cluster(given, settings, named_files)
-    command = [f"{home}/bin/spark-submit", *(part for option in options if option[0] not in lists for part in option)]
-    for flag, files in lists.items():
-        if files := [*files, *filter(None, [given.get(FLAGS[flag])])]:
+    command = [f"{home}/bin/spark-submit"]
+    for option in options:
+        if option[0] not in lists:
+            command += option
+    for flag, ours in lists.items():
+        theirs = given.get(FLAGS[flag])
+        if files := [*ours, theirs] if theirs else ours:
             command += [flag, ",".join(files)]
-    return [*command, *(part for key, value in properties.items() for part in ("--conf", f"{key}={value}"))]
+    for key, value in properties.items():
+        command += ["--conf", f"{key}={value}"]
+    return command
 
 
 def _for_a_cluster(given: Properties, settings: Settings, named_files: Sequence[str]) -> tuple[list[str], dict]:

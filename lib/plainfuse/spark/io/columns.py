@@ -11,7 +11,7 @@ from plainfuse.errors import InputError
 from plainfuse.files.input_spec import InputSpec, plain_name
 from plainfuse.files.records import Expected
 from plainfuse.spark.io.readers import FILE, LINE
-from plainfuse.spark.nulls import null_if
+from plainfuse.spark.nulls import null_if, null_of
 
 
 def expecting(spec: InputSpec, required: Collection[str], optional: Collection[str]) -> Expected:
@@ -39,7 +39,7 @@ def as_text(rows: DataFrame, name: str) -> Column:
 def optional(rows: DataFrame, spec: InputSpec, role: str) -> Column:
     """Its text, or null where the input has no such column."""
     name = spec.names(role)[0]
-    return trimmed(as_text(rows, name)) if name in rows.columns else F.lit(None).cast("string")
+    return trimmed(as_text(rows, name)) if name in rows.columns else null_of("string")
 
 
 def source_of(rows: DataFrame, spec: InputSpec, role: str = "source") -> Column:
@@ -70,13 +70,15 @@ def gathered(rows: DataFrame, spec: InputSpec, *roles: str) -> Column:
 
 def attributed(rows: DataFrame, spec: InputSpec, *roles: str) -> Column:
     """The same, each with its `author`: the row's, or else the name of its column."""
-    lists = [F.array().cast("array<struct<text: string, author: string>>")]
+    nothing = F.array().cast("array<struct<text: string, author: string>>")
+    lists = [nothing]
     for role in roles:
         mapped = [name for key in (role, f"{role}s") if key in spec.columns for name in spec.names(key)]
         names = mapped or [name for name in rows.columns if re.fullmatch(rf"{role}(s|_?\d+)?", name)]
         for name in names:
             own = optional(rows, spec, "author") if len(names) == 1 else F.lit(None)
-            lists.append(F.coalesce(_by(F.coalesce(own, F.lit(name)), _listed(rows, spec, role, name)), lists[0]))
+            author = F.coalesce(own, F.lit(name))
+            lists.append(F.coalesce(_by(author, _listed(rows, spec, role, name)), nothing))
     return F.filter(F.concat(*lists), lambda each: each["text"].isNotNull())
 
 
@@ -89,11 +91,9 @@ def _listed(rows: DataFrame, spec: InputSpec, role: str, name: str) -> Column:
     if isinstance(kind, ArrayType) and isinstance(kind.elementType, AtomicType | NullType):
         return F.col(name).cast("array<string>")
     alone = F.array(as_text(rows, name))
-    return (
-        F.coalesce(F.from_json(as_text(rows, name), "array<string>"), alone)
-        if name in spec.names(f"{role}s")
-        else alone
-    )
+    if name in spec.names(f"{role}s"):  # a cell under a plural heading may hold a list in JSON
+        return F.coalesce(F.from_json(as_text(rows, name), "array<string>"), alone)
+    return alone
 
 
 def as_number(text: Column) -> Column:

@@ -16,6 +16,7 @@ from plainfuse.formats import ENDINGS
 from plainfuse.spark.io.locations import files_at, is_delta
 from plainfuse.spark.io.mapping import flat_mapped
 from plainfuse.spark.io.readers import FILE, LINE, PROBLEM, UNREAD
+from plainfuse.spark.nulls import null_of
 
 # What is kept of a file beside its text. In the rows of `read_files`, each name has an underscore before it.
 OF_A_FILE = {"file_format": "string", "file_encoding": "string", "file_bytes": "binary"}
@@ -48,7 +49,7 @@ def read_files(spark: SparkSession, spec: InputSpec) -> DataFrame | None:
         except InputError as error:
             return [(id, place, None, None, None, None, "unreadable_file", str(error))]
 
-    unknown = {LINE: F.lit(None).cast("long"), UNREAD: F.lit(None).cast("string")}
+    unknown = {LINE: null_of("long"), UNREAD: null_of("string")}
     return None if files is None else flat_mapped(files, row, _ROW).withColumns(unknown)
 
 
@@ -69,7 +70,7 @@ def _by_spark(spark: SparkSession, path: str, takes_any: bool) -> DataFrame | No
             return None
     except AnalysisException:
         return None
-    return files.select(_path_inside(path).alias("id"), "path", F.lit(None).cast("binary").alias("file"), "content")
+    return files.select(_path_inside(path).alias("id"), "path", null_of("binary").alias("file"), "content")
 
 
 def _path_inside(path: str) -> Column:

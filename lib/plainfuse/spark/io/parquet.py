@@ -11,6 +11,7 @@ from pyspark.sql.types import ArrayType, DataType, LongType, MapType, StructType
 
 from plainfuse.errors import InputError
 from plainfuse.files.records import MAX_BYTES
+from plainfuse.spark.quoting import quoted
 
 _NANOSECONDS_AS_NUMBERS = "spark.sql.legacy.parquet.nanosAsLong"
 
@@ -24,8 +25,11 @@ def read_parquet(spark: SparkSession, glob: str, files: DataFrame) -> DataFrame:
             raise
     stored = _stored_types(files)
     rows = spark.read.schema(_schema_with_nanoseconds(spark, glob)).parquet(glob)
-    columns = ((rows[f"`{field.name.replace('`', '``')}`"], field) for field in rows.schema)
-    return rows.select(*(_with_times(column, f.dataType, stored.get(f.name)).alias(f.name) for column, f in columns))
+    columns = []
+    for field in rows.schema:
+        column = _with_times(rows[quoted(field.name)], field.dataType, stored.get(field.name))
+        columns.append(column.alias(field.name))
+    return rows.select(*columns)
 
 
 def _merged_schema(spark: SparkSession, glob: str) -> StructType:

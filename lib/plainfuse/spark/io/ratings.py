@@ -52,7 +52,8 @@ def read_ratings(spark: SparkSession, spec: InputSpec, most: int | None = TEXTS_
 
 def rated_texts(source: str, rated: Iterable[Any]) -> list[Rating]:
     """From a row of `read_ratings`; the source is first."""
-    scores = ({role: None if pd.isna(each[role]) else each[role] for role in SCALES} for each in rated)
-    return with_source(
-        source, [Rating(each["text"], each["origin"], **its) for each, its in zip(rated, scores, strict=True)]
-    )
+    ratings = []
+    for each in rated:
+        scores = {role: None if pd.isna(each[role]) else each[role] for role in SCALES}
+        ratings.append(Rating(each["text"], each["origin"], **scores))
+    return with_source(source, ratings)

@@ -11,7 +11,7 @@ from itertools import islice
 
 import pandas as pd
 from pyspark.errors import AnalysisException
-from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import Column, DataFrame, Row, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, DataType, MapType, StringType, StructField, StructType, TimestampType
 
@@ -21,7 +21,7 @@ from plainfuse.files.paths import located
 from plainfuse.files.records import MAX_BYTES, WIDE_TEXT, Expected, not_in_encoding, read_records, too_large
 from plainfuse.spark.io.locations import as_glob, files_at, is_delta, is_in_catalog
 from plainfuse.spark.io.parquet import read_parquet
-from plainfuse.spark.nulls import null_if
+from plainfuse.spark.nulls import null_if, null_of
 
 # No plain name starts with an underscore, so these cannot meet a user's column.
 FILE, LINE, PROBLEM, UNREAD = "_file", "_line", "_problem", "_unread"
@@ -106,7 +106,7 @@ def _structured(rows: DataFrame, file: Column, expected: Expected) -> DataFrame:
     names = plain_names(titles, unique=(*expected.required, "id"))
     require(names, expected)
     if UNREAD not in rows.columns:
-        rows = rows.withColumn(UNREAD, F.lit(None).cast("string"))
+        rows = rows.withColumn(UNREAD, null_of("string"))
     spare = iter(names)
     rows = rows.toDF(*(name if name == UNREAD else next(spare) for name in rows.columns))
     kinds = {field.name: field.dataType for field in rows.schema}
@@ -117,7 +117,7 @@ def _structured(rows: DataFrame, file: Column, expected: Expected) -> DataFrame:
     rows = rows.select(*titled, UNREAD)
     problem = F.when(F.col(UNREAD).isNotNull(), "not a JSON object like the others")
     rows = rows.dropna(how="all")
-    return rows.withColumns({FILE: file, LINE: F.lit(None).cast("long"), PROBLEM: problem})
+    return rows.withColumns({FILE: file, LINE: null_of("long"), PROBLEM: problem})
 
 
 def _storable(name: str, kind: DataType) -> Column:
@@ -207,5 +207,9 @@ def read_whole(spark: SparkSession, spec: InputSpec, expected: Expected) -> Data
     """For the jobs that have no `rejects` table: a row that cannot be read refuses the input."""
     rows = read_table(spark, spec, expected)
     if bad := rows.where(F.col(PROBLEM).isNotNull()).first():
-        raise InputError(f"cannot read {bad[FILE]}{f', line {bad[LINE]}' if bad[LINE] else ''}: {bad[PROBLEM]}")
+        raise InputError(f"cannot read {place_of(bad)}: {bad[PROBLEM]}")
     return rows
+
+
+def place_of(row: Row) -> str:
+    return f"{row[FILE]}, line {row[LINE]}" if row[LINE] else row[FILE]

@@ -14,6 +14,7 @@ from plainfuse.settings import Limits
 from plainfuse.spark.io.columns import as_text, attributed, expecting, identifier, optional, source_of, trimmed
 from plainfuse.spark.io.documents import OF_A_FILE, REASON, read_files
 from plainfuse.spark.io.readers import FILE, LINE, PROBLEM, UNREAD, Hold, checkpointed, own_columns, read_table, require
+from plainfuse.spark.nulls import null_of
 from plainfuse.spark.tables.kinds import KINDS, Kind
 
 
@@ -23,6 +24,11 @@ class Texts:
     rejected: DataFrame  # place, row, id, reason, detail
     rows: int | None = None  # of the whole input, if those that are known to be current were left out
 
+    @property
+    def ids(self) -> DataFrame:
+        """Those of the rejected rows too."""
+        return self.accepted.select("id").union(self.rejected.select("id"))
+
 
 def read_texts(
     spark: SparkSession,
@@ -31,35 +37,35 @@ def read_texts(
     kind: Kind = KINDS["simplifications"],
     hold: Hold = checkpointed,
 ) -> Texts:
-    keep = list(dict.fromkeys(name for name in map(plain_name, spec.keep) if name not in ("id", kind.text_column)))
-    keep = [name for name in keep if name != {"documents": "category", "checks": "text"}.get(kind.results.name)]
-    if clash := [name for name in keep if name in kind.results.columns]:
-        raise InputError(f"--keep {clash[0]} would hide a column of the results; rename it in the input")
+    keep = _columns_to_keep(spec, kind)
     expected = expecting(spec, [kind.text_column, *(["text"] if kind.is_checks else [])], kind.optional_columns)
     files = read_files(spark, spec) if kind.reads_files else None
     table = read_table(spark, spec, expected, hold) if files is None else files
     require(own_columns(table), expected)
     source = as_text(table, spec.names(kind.text_column)[0])
     as_read = F.to_json(F.struct(*own_columns(table)))
-    given, checked = source_of(table, spec, kind.text_column), F.lit(None).cast("string")
+    given, checked = source_of(table, spec, kind.text_column), null_of("string")
     if kind.is_checks:  # an empty text is checked too, and has lost everything
         checked = F.coalesce(as_text(table, spec.names("text")[0]), F.lit(""))
         given = F.concat(given, F.lit("\n"), checked)
+    if files is None:
+        id, kind_of_problem = identifier(table, spec, given), F.lit("malformed_row")
+        of_a_file = [null_of(type).alias(name) for name, type in OF_A_FILE.items()]
+    else:
+        id, kind_of_problem = F.col("id"), F.col(REASON)
+        of_a_file = [F.col(f"_{name}").alias(name) for name in OF_A_FILE]
     rows = table.select(
-        (identifier(table, spec, given) if files is None else F.col("id")).alias("id"),
-        *(
-            (F.lit(None).cast(kind) if files is None else F.col(f"_{name}")).alias(name)
-            for name, kind in OF_A_FILE.items()
-        ),
+        id.alias("id"),
+        *of_a_file,
         checked.alias("checked"),
         source.alias("source"),
         attributed(table, spec, *(["rewrite"] if "rewrite" in kind.optional_columns else [])).alias("rewrites"),
-        (optional(table, spec, "category") if kind.is_documents else F.lit(None).cast("string")).alias("category"),
+        (optional(table, spec, "category") if kind.is_documents else null_of("string")).alias("category"),
         F.struct(F.lit(True).alias("_"), *keep).alias("kept"),  # a struct cannot be empty
         F.concat_ws(":", FILE, LINE).alias("place"),
         F.coalesce(F.col(UNREAD), as_read).alias("row"),
         F.col(PROBLEM).alias("problem"),
-        (F.lit("malformed_row") if files is None else F.col(REASON)).alias("kind_of_problem"),
+        kind_of_problem.alias("kind_of_problem"),
     )
     if spec.only is not None:
         rows = rows.join(spec.only.toDF("wanted"), F.col("id").eqNullSafe(F.col("wanted")), "left_semi")
@@ -79,6 +85,19 @@ def read_texts(
         )
     )
     return Texts(accepted, judged.where("reason is not null").select("place", "row", "id", "reason.*"))
+
+
+def _columns_to_keep(spec: InputSpec, kind: Kind) -> list[str]:
+    """Those of --keep, but for the input's columns that the results have anyway."""
+    stored = {"id", kind.text_column}
+    if kind.is_documents:
+        stored.add("category")
+    if kind.is_checks:
+        stored.add("text")
+    keep = list(dict.fromkeys(name for name in map(plain_name, spec.keep) if name not in stored))
+    if clash := [name for name in keep if name in kind.results.columns]:
+        raise InputError(f"--keep {clash[0]} would hide a column of the results; rename it in the input")
+    return keep
 
 
 def _with_reasons(rows: DataFrame, limits: Limits, documents: bool) -> DataFrame:
@@ -109,7 +128,7 @@ def _with_reasons(rows: DataFrame, limits: Limits, documents: bool) -> DataFrame
                 past_limits(text or "", bool(flag), limits, documents)
                 for text, flag in zip(sources, fused, strict=True)
             ]
-            yield pd.DataFrame([r or (None, None) for r in found], columns=["reason", "detail"])
+            yield pd.DataFrame([refusal or (None, None) for refusal in found], columns=["reason", "detail"])
 
     rows = rows.withColumn("length", too_long(F.when(long, F.col("source")), "fused"))
     return rows.withColumn("reason", F.coalesce("reason", F.when(F.col("length.reason").isNotNull(), F.col("length"))))

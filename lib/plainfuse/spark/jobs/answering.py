@@ -7,7 +7,7 @@ from dataclasses import fields
 from datetime import datetime, timezone
 from urllib.parse import unquote
 
-from pyspark.sql import Row
+from pyspark.sql import Column, Row
 from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
@@ -17,7 +17,8 @@ from plainfuse.people.answers import OF_A_REVIEW, ROLES, Answer, Answers
 from plainfuse.people.tasks import Task
 from plainfuse.settings import Settings
 from plainfuse.spark.io.columns import as_text, derived_id, expecting, trimmed
-from plainfuse.spark.io.readers import FILE, LINE, own_columns, read_whole
+from plainfuse.spark.io.readers import FILE, LINE, own_columns, place_of, read_whole
+from plainfuse.spark.nulls import null_of
 from plainfuse.spark.tables.raters import disagreement
 from plainfuse.spark.tables.schemas import APPROVALS, DECISIONS, RATERS, RATINGS, REWRITES, TASKS, Table
 from plainfuse.spark.tables.store import Store
@@ -29,12 +30,11 @@ MAX_ROWS = 500_000  # the driver holds them
 def read_answers(store: Store, spec: InputSpec) -> list[Answer]:
     mapped = expecting(spec, [], ROLES).required
     table = read_whole(store.spark, spec, Expected(mapped, tuple(name for names in ROLES.values() for name in names)))
-    named = {role: spec.names(role) if role in spec.columns else names for role, names in ROLES.items()}
-    cells = {
-        role: F.coalesce(*(trimmed(F.replace(as_text(table, name), F.lit("\r\n"), F.lit("\n"))) for name in found))
-        for role, names in named.items()
-        if (found := [name for name in names if name in table.columns])
-    }
+    cells: dict[str, Column] = {}
+    for role, usual in ROLES.items():
+        names = spec.names(role) if role in spec.columns else usual
+        if texts := [as_text(table, name) for name in names if name in table.columns]:
+            cells[role] = F.coalesce(*(trimmed(F.replace(text, F.lit("\r\n"), F.lit("\n"))) for text in texts))
     if {"task", "approved"} <= cells.keys():  # a review sheet, whose other columns are the user's own
         cells = {role: cell for role, cell in cells.items() if role in OF_A_REVIEW}
     if not cells.keys() & {"rewrite", "adequacy", "simplicity", "approved"}:
@@ -52,14 +52,14 @@ def read_answers(store: Store, spec: InputSpec) -> list[Answer]:
         cells["id"] = F.coalesce(cells.get("id", F.lit(None)), derived_id(cells["source"]))
     rows = table.select(FILE, LINE, F.struct(*(cell.alias(role) for role, cell in cells.items())).alias("says"))
     tasks = store.read(TASKS).select("task", F.struct(*(field.name for field in fields(Task))).alias("asked"))
-    key = F.col("says.task") if "task" in cells else F.lit(None).cast("string")
+    key = F.col("says.task") if "task" in cells else null_of("string")
     return list(map(_answer, rows.withColumn("task", key).join(tasks, "task", "left").sort(FILE, LINE).collect()))
 
 
 def _answer(row: Row) -> Answer:
     says = {role: text for role, text in row["says"].asDict().items() if text}
-    place = f"{row[FILE]}, line {row[LINE]}" if row[LINE] else row[FILE]
-    return Answer(place, unquote(row[FILE].rpartition("/")[2]), says, row["asked"] and Task(**row["asked"].asDict()))
+    name = unquote(row[FILE].rpartition("/")[2])
+    return Answer(place_of(row), name, says, Task(**row["asked"].asDict()) if row["asked"] else None)
 
 
 def store_answers(store: Store, answers: Answers, settings: Settings) -> list[Row]:

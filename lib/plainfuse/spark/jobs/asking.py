@@ -23,7 +23,8 @@ from plainfuse.spark.tables.writer_lock import sole_writer
 
 def rewriting_tasks(store: Store, spec: InputSpec, most: int) -> tuple[list[Task], int]:
     """The first texts of the input that have no imported rewrite, and how many more there are."""
-    texts = _in_order(store, spec)[1].dropna(subset="source").groupBy("id", "source").agg(F.min("order").alias("order"))
+    _, given = _in_order(store, spec)
+    texts = given.dropna(subset="source").groupBy("id", "source").agg(F.min("order").alias("order"))
     done = store.read(REWRITES).select(trimmed(F.col("source")).alias("done"))
     rows, more = _first(texts.join(done, trimmed(F.col("source")) == F.col("done"), "left_anti"), most)
     return [Task("rewrite", row["id"], row["source"]) for row in rows], more
@@ -98,15 +99,12 @@ def review_lines(
 
 def _line(row: Row) -> Line:
     task = Task("review", row["id"], row["source"], row["simplification"]) if row["source"] else None
-    notes = [
-        *(
-            []
-            if row["simplification"]
-            else ["No result is stored. If the row was rejected, mend it before you approve."]
-        ),
-        *([f"Already approved: {row['approved']}"] if row["approved"] else []),
-        *(row["stopped"] or ()),
-    ]
+    notes = []
+    if not row["simplification"]:
+        notes.append("No result is stored. If the row was rejected, mend it before you approve.")
+    if row["approved"]:
+        notes.append(f"Already approved: {row['approved']}")
+    notes += row["stopped"] or ()
     cells = row.asDict(recursive=True)
     return Line(list(map(flat, cells["own"].values())), task, notes, row["risk"], cells["findings"] or ())
 
@@ -143,4 +141,5 @@ def _in_order(store: Store, spec: InputSpec) -> tuple[list[str], DataFrame]:
 
 def _first(rows: DataFrame, most: int) -> tuple[list[Row], int]:
     first = rows.sort("order").limit(most).collect()
-    return first, rows.count() - most if len(first) == most else 0
+    more = rows.count() - most if len(first) == most else 0
+    return first, more

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from pydantic import TypeAdapter
 from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
 from plainfuse.files.input_spec import InputSpec
@@ -16,10 +15,9 @@ from plainfuse.pipeline.documents.opening import Unreadable, document_of
 from plainfuse.pipeline.failures import described
 from plainfuse.pipeline.records import Text
 from plainfuse.settings import Limits, Settings
-from plainfuse.spark.io.mapping import flat_mapped
 from plainfuse.spark.io.readers import Hold
 from plainfuse.spark.io.texts import Texts, read_texts
-from plainfuse.spark.jobs.steps import tasks_for, work_schema
+from plainfuse.spark.jobs.steps import as_work, tasks_for
 from plainfuse.spark.tables.kinds import Kind
 
 _AUDIT = TypeAdapter(Audit)
@@ -50,8 +48,7 @@ def audited(texts: DataFrame, size: int, settings: Settings, deadline: float = m
 
     tasks = tasks_for(size, _TASK_CHARACTERS, settings)
     rows = texts.select("result_key", "source", "file_format", "file_bytes").repartition(tasks, "result_key")
-    done = flat_mapped(rows, work, "result_key string, work string")
-    return done.select("result_key", F.from_json("work", work_schema(), {"mode": "FAILFAST"}).alias("work"))
+    return as_work(rows, work)
 
 
 def _outcome(text: Text, settings: Settings) -> dict[str, object]:

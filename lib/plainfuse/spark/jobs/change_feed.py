@@ -84,8 +84,8 @@ class Feed:
                 raise _Doubt(f"its change feed cannot be read after version {seen}, as after a VACUUM") from None
             if added + removed > rows:
                 raise _Doubt("its change feed is longer than it is")
-            changed, rows = read(replace(self.whole, path=changes.drop("_change_type"))), rows + added - removed
-            ids = ids.union(changed.accepted.select("id")).union(changed.rejected.select("id"))
+            rows += added - removed
+            ids = ids.union(read(replace(self.whole, path=changes.drop("_change_type"))).ids)
         log.info("Reading what changed after version %s", seen)
         self._run.changes_since = seen
         # A text may be spread over several rows, so all rows of these ids are read, and not just those of the feed.

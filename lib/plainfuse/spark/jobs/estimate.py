@@ -17,7 +17,7 @@ from plainfuse.settings import Settings, with_changes
 from plainfuse.spark.jobs.audit import audited
 from plainfuse.spark.jobs.pending import Pending, characters
 from plainfuse.spark.jobs.steps import as_json, computed, task_slots
-from plainfuse.spark.nulls import null_if
+from plainfuse.spark.nulls import null_if, null_of
 from plainfuse.spark.tables.kinds import Kind
 from plainfuse.spark.tables.run_log import Run
 from plainfuse.spark.tables.schemas import RUNS
@@ -40,7 +40,7 @@ def estimated_seconds(pending: Pending, texts: int, store: Store, kind: Kind, se
     opening = {
         "source": F.substring("source", 1, 2_000),
         "file_format": null_if(F.col("file_format"), "word"),  # a Word file is timed on its prose
-        "file_bytes": F.lit(None).cast("binary"),
+        "file_bytes": null_of("binary"),
     }
     sample = pending.frame.sort("result_key").limit(_SAMPLE).withColumns(opening)
     alone = with_changes(settings, {"tables.partitions": 1})
@@ -64,7 +64,8 @@ def estimated_requests(pending: Pending, texts: int, kind: Kind, settings: Setti
     requests = tokens = 0.0
     for source, passage in passages.items():
         asked = writer_requests(passage.brief, settings) if is_for_the_served_writer(passage, settings) else []
-        requests, tokens = requests + len(asked), tokens + sum(each.prompt_tokens + tokens_in(source) for each in asked)
+        requests += len(asked)
+        tokens += sum(each.prompt_tokens + tokens_in(source) for each in asked)
         if settings.uses_verifier and (asked or passage.is_decided):
             readings = _READINGS if asked else 1
             requests += readings

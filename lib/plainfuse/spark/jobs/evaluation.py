@@ -2,99 +2,31 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
-from functools import reduce
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql import functions as F
+from pyspark.sql import DataFrame
 
 from plainfuse.errors import InputError
 from plainfuse.evaluation.bootstrap import RESAMPLES, Estimate, estimate, resampled
 from plainfuse.evaluation.by_ratings import rated_counts, rated_means
 from plainfuse.evaluation.metrics import SIGNATURE, counts, resampled_sari, scores
-from plainfuse.files.input_spec import InputSpec
-from plainfuse.files.paths import located
-from plainfuse.files.records import Expected
-from plainfuse.reports.plurals import count_of
-from plainfuse.spark.io.columns import as_text, expecting, gathered, optional, trimmed
-from plainfuse.spark.io.locations import is_delta
 from plainfuse.spark.io.ratings import rated_texts
-from plainfuse.spark.io.readers import LINE, read_whole
 
-_REFERENCES = ("reference", "references", "rewrite", "rewrites")
 _PARTS = 200  # each hands the driver up to a megabyte for a level
-
-
-def from_tables(spark: SparkSession, outputs: InputSpec, references: Sequence[str]) -> DataFrame:
-    """Outputs with their references, which stand in the same rows or in other tables with the same sources."""
-    table = read_whole(spark, outputs, expecting(outputs, ["source", "simplification"], (*_REFERENCES, "origin")))
-    level = F.col("simplicity").cast("string") if "simplicity" in table.columns else F.lit("")
-    rows = table.select(
-        F.coalesce(level, F.lit("")).alias("level"),
-        trimmed(as_text(table, outputs.names("source")[0])).alias("source"),
-        F.coalesce(as_text(table, outputs.names("simplification")[0]), F.lit("")).alias("output"),
-        optional(table, outputs, "origin").alias("origin"),
-        gathered(table, outputs, "reference").alias("references"),
-    )
-    if not references:
-        return rows
-    found = []
-    for path in references:
-        spec = InputSpec(path, encoding=outputs.encoding)
-        table = read_whole(spark, spec, Expected(("source",), _REFERENCES))
-        texts = gathered(table, spec, "reference", "rewrite")
-        found.append(table.select(trimmed(as_text(table, "source")).alias("source"), texts.alias("references")))
-    return rows.drop("references").join(_pooled(found, "source"), "source", "left")
-
-
-def from_lines(spark: SparkSession, sources: str, outputs: InputSpec, references: Sequence[str]) -> DataFrame:
-    """The same from files whose lines match, as evaluation sets are published. The outputs may be a Delta table."""
-
-    def lines(path: str) -> DataFrame:
-        spec = replace(outputs, path=path, format="text")
-        return read_whole(spark, spec, Expected(("text",))).select(LINE, "text")
-
-    is_table = is_delta(spark, located(outputs.path))
-    files = {path: lines(path) for path in (sources, *references, *(() if is_table else [outputs.path]))}
-    lengths = {path: rows.agg(F.max(LINE)).collect()[0][0] or 0 for path, rows in files.items()}
-    for path, length in lengths.items():
-        if length != lengths[sources]:
-            found = count_of(length, "line")
-            raise InputError(f"{path} has {found} and {sources} has {lengths[sources]:,}; they must match")
-    nothing = files[sources].select(LINE, F.array().cast("array<string>").alias("references"))
-    wanted = [files[path].select(LINE, F.array("text").alias("references")) for path in references]
-    rows = (
-        files[sources]
-        .select(LINE, trimmed(F.col("text")).alias("source"))
-        .join(_pooled([nothing, *wanted], LINE), LINE, "left")
-    )
-    if is_table:
-        return from_tables(spark, outputs, []).drop("references").join(rows, "source", "left")
-    rows = rows.join(files[outputs.path].withColumnRenamed("text", "output"), LINE, "left").fillna({"output": ""})
-    return rows.withColumns({"level": F.lit(""), "origin": F.lit(None).cast("string")})
-
-
-def paired(rows: DataFrame, others: DataFrame) -> DataFrame:
-    """Adds `other`, the second system's output. If it has one level or none, that stands against each of ours."""
-    key = ["source", "level"] if others.select("level").distinct().count() > 1 else ["source"]
-    both = rows.join(others.groupBy(*key).agg(F.min("output").alias("other")), key, "left")
-    if missing := both.where("other is null and source is not null").first():
-        raise InputError(
-            f"--compare has no output for {missing['source'][:60]!r}; a paired test needs the same sources"
-        )
-    return both
 
 
 def by_references(rows: DataFrame) -> list[dict[str, Any]]:
     usable = rows.where("source is not null and size(references) > 0")
+
+    def counted(row: Any, text: str) -> np.ndarray:
+        return counts(row.source, text, list(row.references))
+
     found = []
-    for level, origins, (ours, copy, *theirs) in _summed(
-        usable, lambda row, text: counts(row.source, text, list(row.references))
-    ):
+    for level, origins, (ours, copy, *theirs) in _summed(usable, counted):
         saris = resampled_sari(ours)
         sari = estimate(saris)
         leads = {"sari_over_compare": estimate(saris - resampled_sari(*theirs))} if theirs else {}
@@ -118,9 +50,9 @@ def by_ratings(rows: DataFrame, ratings: DataFrame) -> list[dict[str, Any]]:
         if theirs:
             contests["output_over_compare"] = means["output"], rated_means(*theirs)["output"]
         contests["output_over_copy"] = means["output"], means["copy"]
-        leads = {
-            f"{scale}_of_{name}": estimate(a[scale] - b[scale]) for name, (a, b) in contests.items() for scale in a
-        }
+        leads: dict[str, Estimate] = {}
+        for name, (first, second) in contests.items():
+            leads |= {f"{scale}_of_{name}": estimate(first[scale] - second[scale]) for scale in first}
         figures = {
             choice: {scale: float(each[0]) for scale, each in scales.items()} for choice, scales in means.items()
         }
@@ -136,7 +68,7 @@ def _figures(level: str, figures: dict, origins: Counter[str], leads: Mapping[st
         "simplicity": level or None,
         **figures,
         "origins": shares,
-        "leads": {k: asdict(v) for k, v in leads.items()},
+        "leads": {name: asdict(lead) for name, lead in leads.items()},
     }
 
 
@@ -163,9 +95,5 @@ def _summed(rows: DataFrame, counted: Callable[[Any, str], Any]) -> Iterator[tup
     )
     for level, group in parts.groupby("level"):
         sums = np.sum(list(group["sums"]), axis=0).reshape(1 + RESAMPLES, len(systems), -1)
-        yield str(level), sum((Counter(json.loads(each)) for each in group["origins"]), Counter()), sums.swapaxes(0, 1)
-
-
-def _pooled(parts: Sequence[DataFrame], key: str) -> DataFrame:
-    pooled = F.flatten(F.collect_list("references")).alias("references")
-    return reduce(lambda rows, more: rows.unionByName(more), parts).groupBy(key).agg(pooled)
+        origins: Counter[str] = sum((Counter(json.loads(each)) for each in group["origins"]), Counter())
+        yield str(level), origins, sums.swapaxes(0, 1)

@@ -11,7 +11,8 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
-from plainfuse.files.documents import Stored, exported, paths_for, write_document
+from plainfuse.files.document_paths import paths_for, write_document
+from plainfuse.files.documents import Stored, exported
 from plainfuse.formats import guessed_format
 from plainfuse.spark.io.columns import as_number
 from plainfuse.spark.tables.decisions import with_decisions
@@ -19,6 +20,7 @@ from plainfuse.spark.tables.schemas import AUDITS, CHECKS, DOCUMENTS, SIMPLIFICA
 from plainfuse.spark.tables.store import Store
 
 _RESULTS = (SIMPLIFICATIONS, DOCUMENTS, CHECKS)
+_URGENCY = {table.name: "risk" for table in _RESULTS} | {AUDITS.name: "priority"}  # the column that orders its rows
 _STORED = TypeAdapter(Stored)
 
 
@@ -34,7 +36,7 @@ def chosen_rows(store: Store, name: str | None, levels: Sequence[Decimal], in_or
             raise InputError(f"the table {table.name} has no dial level; leave out --simplicity")
         if (rows := rows.where(F.col("simplicity").isin(*levels))).isEmpty():
             raise InputError(f"{table.name} has no result at that --simplicity; leave it out to have every level")
-    urgency = "risk" if table in _RESULTS else "priority" if table is AUDITS else None
+    urgency = _URGENCY.get(table.name)
     first = [F.desc(F.coalesce(urgency, F.lit(0.0)))] if urgency and not in_order else []
     return rows.sort(*first, as_number(F.col(table.key[0])), *table.key)
 
@@ -61,7 +63,8 @@ def write_documents(store: Store, rows: DataFrame, folder: Path, accept: bool, a
     formats, of_files = {}, []
     for id, format, text in rows.select("id", "file_format", unnamed).toLocalIterator():
         formats[id] = format or guessed_format(text)
-        of_files += [id] if format else []
+        if format:
+            of_files.append(id)
     paths = paths_for(formats, of_files)
     for stored in stored_documents(store, rows):
         write_document(folder / paths[stored.id], exported(stored, accept, approved_only))

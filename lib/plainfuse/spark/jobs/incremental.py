@@ -36,7 +36,7 @@ from plainfuse.spark.jobs.summary import failed_checks
 from plainfuse.spark.tables import upkeep
 from plainfuse.spark.tables.kinds import KINDS, Kind
 from plainfuse.spark.tables.run_log import Run, recorded
-from plainfuse.spark.tables.schemas import ANSWERS, CHECKS, REJECTS, RUNS
+from plainfuse.spark.tables.schemas import ANSWERS, REJECTS, RUNS
 from plainfuse.spark.tables.store import Store
 from plainfuse.spark.tables.writer_lock import sole_writer
 
@@ -54,10 +54,13 @@ def simplify_job(
     kind: Kind = KINDS["simplifications"],
 ) -> dict[str, Any]:
     deadline = time.time() + 60 * scope.max_minutes if scope.max_minutes else float("inf")
-    store, settings = Store(spark, output), settings if kind.is_documents or kind.is_audits else for_rows(settings)
+    store = Store(spark, output)
+    if not (kind.is_documents or kind.is_audits):
+        settings = for_rows(settings)
     name = located(os.fspath(spec.path)) if isinstance(spec.path, str | os.PathLike) else "DataFrame"
     signed = auditing.signature(settings) if kind.is_audits else signature(settings, kind.is_documents)
-    run, read = Run(name, settings.model_dump_json(), signed), texts_or_documents if kind.is_audits else read_texts
+    run = Run(name, settings.model_dump_json(), signed)
+    read = texts_or_documents if kind.is_audits else read_texts
     with _holding() as hold:
         with run.timing("read"):
             log.info("Reading %s", name)
@@ -88,7 +91,7 @@ def simplify_job(
                 serving.finish()
             _require_enough_results(run, texts, store, settings)
             run.audit_totals = totals(store) if kind.is_audits else None
-        return vars(run) | ({"rows_failed": _failed(texts, store)} if kind.results is CHECKS else {})
+        return vars(run) | ({"rows_failed": _failed(texts, store)} if kind.is_checks else {})
 
 
 def _failed(texts: Texts, store: Store) -> int:
@@ -118,7 +121,8 @@ def _holding() -> Iterator[Hold]:
 def _opened(store: Store, kind: Kind, texts: Texts, settings: Settings, run: Run, feed: Feed | None) -> Iterator[None]:
     tables = [kind.results, *kind.other_tables, REJECTS, RUNS, *([ANSWERS] if settings.llm.is_on else [])]
     store.open(tables, settings.tables.catalog)
-    store.add_columns(kind.results, texts.accepted.select("kept.*").schema.fields[1:])
+    _placeholder, *kept = texts.accepted.select("kept.*").schema.fields
+    store.add_columns(kind.results, kept)
     with recorded(store, run):
         yield
         if upkeep.is_due(store, run, settings):
@@ -129,8 +133,12 @@ def _opened(store: Store, kind: Kind, texts: Texts, settings: Settings, run: Run
 
 def _counted(texts: Texts, store: Store, kind: Kind, settings: Settings, run: Run, hold: Hold) -> Pending:
     pending = pending_texts(texts.accepted, store, kind, settings, run.signature, hold)
-    run.rows_rejected, run.rows_left = texts.rejected.count(), pending.rows["new"] + pending.rows["stale"]
-    run.rows_read = run.rows_rejected + pending.rows["current"] if texts.rows is None else texts.rows - run.rows_left
+    run.rows_rejected = texts.rejected.count()
+    run.rows_left = pending.rows["new"] + pending.rows["stale"]
+    if texts.rows is None:
+        run.rows_read = run.rows_rejected + pending.rows["current"]
+    else:  # the change feed left out rows that are current
+        run.rows_read = texts.rows - run.rows_left
     run.rows_current = run.rows_read - run.rows_rejected
     rows = count_of(run.rows_read + run.rows_left, "row")
     log.info("%s in the input; %s to compute", rows, count_of(pending.texts, "text"))

@@ -13,6 +13,7 @@ from plainfuse.settings import Settings
 from plainfuse.spark.io.documents import OF_A_FILE
 from plainfuse.spark.io.readers import Hold
 from plainfuse.spark.jobs.passages import known_or_parsed
+from plainfuse.spark.nulls import null_of
 from plainfuse.spark.tables.decisions import with_answers, with_decisions
 from plainfuse.spark.tables.kinds import Kind
 from plainfuse.spark.tables.schemas import REWRITES, Table
@@ -52,16 +53,17 @@ def characters() -> Column:
 def pending_texts(
     texts: DataFrame, store: Store, kind: Kind, settings: Settings, signature: str, hold: Hold
 ) -> Pending:
-    rows = texts.withColumns({"ratings": F.lit(None).cast("string"), "approved": F.lit(None).cast("string")})
+    rows = texts.withColumns({"ratings": null_of("string"), "approved": null_of("string")})
     rows = with_answers(rows, store, settings) if REWRITES in kind.other_tables else rows
     if kind.is_documents:
         rows = with_decisions(rows, known_or_parsed(texts, store, signature), store)
     else:
-        rows = rows.withColumn("decisions", F.lit(None).cast("string"))
+        rows = rows.withColumn("decisions", null_of("string"))
     rows = hold(_with_currency(rows, store, kind.results, settings, signature))
     totals = rows.groupBy("state").agg(F.sum("rows"), F.count("*")).collect()
-    by_state = (Counter({row[0]: row[column] for row in totals}) for column in (1, 2))
-    return Pending(rows, *by_state)
+    rows_by_state = Counter({state: count for state, count, _ in totals})
+    texts_by_state = Counter({state: count for state, _, count in totals})
+    return Pending(rows, rows_by_state, texts_by_state)
 
 
 def chunks(pending: Pending, store: Store, kind: Kind, settings: Settings, limit: int | None) -> Iterator[Chunk]:
@@ -86,8 +88,9 @@ def chunks(pending: Pending, store: Store, kind: Kind, settings: Settings, limit
     rows.repartition("chunk").write.mode("overwrite").partitionBy("chunk").parquet(folder)
     pending.all.unpersist()
     queue = store.spark.read.schema(rows.schema).parquet(folder)
-    for chunk, size, states in queue.groupBy("chunk").agg(F.sum(characters()), F.max("state")).sort("chunk").collect():
-        yield Chunk(queue.where(F.col("chunk") == chunk).drop("chunk"), size, states == "new")
+    sizes = queue.groupBy("chunk").agg(F.sum(characters()), F.max("state")).sort("chunk")
+    for chunk, size, last_state in sizes.collect():  # "stale" sorts after "new"
+        yield Chunk(queue.where(F.col("chunk") == chunk).drop("chunk"), size, is_unseen=last_state == "new")
 
 
 def _with_currency(texts: DataFrame, store: Store, results: Table, settings: Settings, signature: str) -> DataFrame:

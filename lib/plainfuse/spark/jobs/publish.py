@@ -12,9 +12,10 @@ from pyspark.sql import functions as F
 from plainfuse.spark.io.documents import OF_A_FILE
 from plainfuse.spark.io.texts import Texts
 from plainfuse.spark.jobs.steps import work_schema
+from plainfuse.spark.quoting import literal, quoted
 from plainfuse.spark.tables.kinds import Kind
 from plainfuse.spark.tables.schemas import CANDIDATES, REJECTS, SIMPLIFICATIONS
-from plainfuse.spark.tables.store import Store, literal, quoted
+from plainfuse.spark.tables.store import Store
 
 
 def stage(store: Store, kind: Kind, chunk: DataFrame) -> DataFrame:
@@ -41,7 +42,7 @@ def recover(store: Store, kind: Kind) -> None:
 
 def clear_staging(store: Store, kind: Kind) -> None:
     for folder in (kind.queue, kind.staging):
-        store.spark.range(0, numPartitions=1).write.mode("overwrite").parquet(store.path(folder))
+        store.clear(folder)
 
 
 def publish(store: Store, kind: Kind, staged: DataFrame, is_unseen: bool) -> None:
@@ -63,12 +64,10 @@ def publish(store: Store, kind: Kind, staged: DataFrame, is_unseen: bool) -> Non
 def _merge_results(store: Store, kind: Kind, results: DataFrame) -> None:
     # A column that an earlier run kept, and this one does not, stays as it is.
     names = [quoted(name) for name in results.columns]
-    store.merge(
-        kind.results,
-        results,
-        f"WHEN MATCHED THEN UPDATE SET {', '.join(f'{name} = new.{name}' for name in names)} "
-        f"WHEN NOT MATCHED THEN INSERT ({', '.join(names)}) VALUES ({', '.join(f'new.{name}' for name in names)})",
-    )
+    updates = ", ".join(f"{name} = new.{name}" for name in names)
+    values = ", ".join(f"new.{name}" for name in names)
+    insert = f"INSERT ({', '.join(names)}) VALUES ({values})"
+    store.merge(kind.results, results, f"WHEN MATCHED THEN UPDATE SET {updates} WHEN NOT MATCHED THEN {insert}")
 
 
 def publish_rejects(store: Store, kind: Kind, texts: Texts, input: str, run_id: str) -> None:

@@ -26,16 +26,15 @@ def require_whole_input(texts: Texts, force: bool) -> None:
 
 def _holding_text(store: Store, kind: Kind) -> list[tuple[Table, str]]:
     """Each with the condition for the rows that are this job's, as rows and documents share two tables."""
-    crowds = (APPROVALS, TASKS) if REWRITES in kind.other_tables else (TASKS,) if kind.is_documents else ()
+    crowds: list[Table] = []
+    if REWRITES in kind.other_tables:
+        crowds = [APPROVALS, TASKS]
+    elif kind.is_documents:
+        crowds = [TASKS]
     tables = [*kind.other_tables, *(table for table in crowds if store.exists(table.name))]
     is_set = "IS NOT NULL" if kind.is_documents else "IS NULL"
     conditions = {CANDIDATES.name: f"passage_key {is_set}", TASKS.name: f"occurrence {is_set}"}
     return [(table, conditions.get(table.name, "true")) for table in tables]
-
-
-def _present_ids(texts: Texts) -> DataFrame:
-    """The id of a rejected row still counts as there."""
-    return texts.accepted.select("id").union(texts.rejected.select("id"))
 
 
 def _stored_ids(store: Store, kind: Kind) -> DataFrame:
@@ -48,10 +47,10 @@ def _stored_ids(store: Store, kind: Kind) -> DataFrame:
 
 
 def missing_ids(store: Store, kind: Kind, texts: Texts) -> DataFrame:
-    """The stored ids that the input no longer has."""
+    """The stored ids that the input no longer has. The id of a rejected row still counts as there."""
     # An answer that came with no id has its source's.
     derived = texts.accepted.select(derived_id(trimmed(F.col("source"))).alias("id"))
-    present = _present_ids(texts).union(derived.join(store.read(kind.results), "id", "left_anti"))
+    present = texts.ids.union(derived.join(store.read(kind.results), "id", "left_anti"))
     return _stored_ids(store, kind).join(present, "id", "left_anti")
 
 
@@ -75,7 +74,7 @@ def remove_missing(store: Store, kind: Kind, texts: Texts, force: bool) -> int:
 
 def _remove_decisions(store: Store, texts: Texts) -> None:
     """A shared decision outlives its document while another has the passage, so a page can be renamed."""
-    orphans = store.read(DECISIONS).join(_present_ids(texts), "id", "left_anti")
+    orphans = store.read(DECISIONS).join(texts.ids, "id", "left_anti")
     if not orphans.isEmpty():
         in_use = orphans.where("is_shared").join(passages_of(texts.accepted), "source", "left_semi")
         store.merge(DECISIONS, orphans.join(in_use, list(DECISIONS.key), "left_anti"), "WHEN MATCHED THEN DELETE")

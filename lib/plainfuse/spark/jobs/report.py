@@ -20,7 +20,9 @@ def gather(store: Store, run_id: str | None, samples: int) -> Report:
     """With no id, the last run that stored results."""
     is_audit = F.col("audit_totals").isNotNull()
     runs = store.read(RUNS).sort(is_audit, F.desc(F.col("rows_processed") > 0), F.desc("started_at"))
-    if not (run := runs.where(F.col("run_id") == run_id).first() if run_id else runs.first()):
+    if run_id:
+        runs = runs.where(F.col("run_id") == run_id)
+    if not (run := runs.first()):
         fix = f"no run {run_id}; its `runs` table lists them" if run_id else "no runs; give the --output of `simplify`"
         raise InputError(f"{store.folder} has {fix}")
     if run["audit_totals"]:
@@ -34,14 +36,14 @@ def gather(store: Store, run_id: str | None, samples: int) -> Report:
         if not pages:
             status = F.when(F.col("passed"), "passed").otherwise("failed")
             changes = store.read(CHECKS).where(ours).withColumns({"simplification": F.col("text"), "status": status})
-            checked = dict(map(tuple, changes.groupBy("status").count().collect()))
+            checked = _by_status(changes)
     unchanged = changes.where("source = simplification and status not in ('passed', 'failed')")
     example = F.min(F.struct("place", F.substring("detail", 1, 300).alias("detail"))).alias("example")
     rejects = store.read(REJECTS).where(F.col("input") == run["input"]).groupBy("reason")
     return Report(
         run.asDict(),
         _levels(results),
-        dict(map(tuple, unchanged.groupBy("status").count().collect())),
+        _by_status(unchanged),
         collected(rejects.agg(F.count("*").alias("rows"), example).sort(F.desc("rows"))),
         _riskiest(changes, samples),
         pages,
@@ -49,14 +51,17 @@ def gather(store: Store, run_id: str | None, samples: int) -> Report:
     )
 
 
+def _by_status(rows: DataFrame) -> dict[str, int]:
+    return dict(map(tuple, rows.groupBy("status").count().collect()))
+
+
 def _levels(results: DataFrame) -> list[dict[str, Any]]:
     def words(name: str) -> Column:
         return F.array_distinct(F.regexp_extract_all(F.lower(name), F.lit(r"(?U)(\w+)")))
 
     def grade(side: str) -> Column:
-        return (
-            F.greatest(F.lit(GRADES[0]), F.least(F.lit(GRADES[-1]), F.round(f"grade_{side}"))).cast("int").alias(side)
-        )
+        capped = F.least(F.lit(GRADES[-1]), F.round(f"grade_{side}"))
+        return F.greatest(F.lit(GRADES[0]), capped).cast("int").alias(side)
 
     shared = F.array_intersect(words("source"), words("simplification"))
     kept = F.try_divide(F.array_size(shared), F.size(words("source")))
@@ -71,9 +76,8 @@ def _levels(results: DataFrame) -> list[dict[str, Any]]:
     levels: dict[Any, dict[str, Any]] = {
         row["simplicity"]: row | {name: Counter() for name in tallies} for row in collected(totals.sort("simplicity"))
     }
-    for level, *values, count in (
-        results.groupBy("simplicity", "origin", grade("before"), grade("after")).count().collect()
-    ):
+    counts = results.groupBy("simplicity", "origin", grade("before"), grade("after")).count()
+    for level, *values, count in counts.collect():
         for name, value in zip(tallies, values, strict=True):
             levels[level][name][value] += count
     return list(levels.values())

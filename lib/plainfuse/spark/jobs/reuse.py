@@ -38,11 +38,11 @@ class Reuse:
         )
         candidate = F.struct(*_AS_STORED, F.when(F.col("stopped_by").isNotNull(), stopped).alias("stopped"))
         is_source = F.col("origin") == "source"
-        by_use = stored.groupBy(F.col("passage_key").alias("key"), "id", "result_key", "sentence").agg(
-            F.concat(F.collect_list(F.when(is_source, candidate)), F.collect_list(F.when(~is_source, candidate))).alias(
-                "candidates"
-            )
+        source_first = F.concat(
+            F.collect_list(F.when(is_source, candidate)), F.collect_list(F.when(~is_source, candidate))
         )
+        uses = stored.groupBy(F.col("passage_key").alias("key"), "id", "result_key", "sentence")
+        by_use = uses.agg(source_first.alias("candidates"))
         judged = F.struct(
             "candidates",
             "key",

@@ -3,7 +3,6 @@
 import heapq
 import os
 from collections.abc import Iterator, Sequence
-from itertools import count
 from pathlib import Path
 
 from pyspark.sql import DataFrame
@@ -11,7 +10,7 @@ from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
 from plainfuse.files.documents import Stored
-from plainfuse.files.folders import MOST_BYTES, bytes_of, listed
+from plainfuse.files.folders import MOST_BYTES, TOO_LARGE, bytes_of, listed
 from plainfuse.files.input_spec import InputSpec
 from plainfuse.files.paths import located
 from plainfuse.formats import format_of
@@ -33,8 +32,7 @@ def documents_to_review(store: Store, spec: InputSpec | None) -> DataFrame | Non
     if not spec:
         return store.read(DOCUMENTS)
     try:
-        texts = read_texts(store.spark, spec, Limits(), KINDS["documents"])
-        ids = texts.accepted.select("id").union(texts.rejected.select("id"))
+        ids = read_texts(store.spark, spec, Limits(), KINDS["documents"]).ids
         if (documents := store.read(DOCUMENTS).join(ids, "id", "left_semi")).isEmpty():
             raise InputError("no document of the input has a result; give the --input that `simplify-documents` had")
     except InputError:
@@ -51,9 +49,17 @@ def first_changes(store: Store, documents: DataFrame, most: int, in_order: bool)
         urgency = () if in_order else (change.is_decided, -(change.line.risk or 0))
         return *urgency, change.task.id, change.number
 
-    found, counter = (change for each in stored_documents(store, documents) for change in changes_in(each)), count()
-    first = heapq.nsmallest(most, (change for change, _ in zip(found, counter, strict=False)), key=order)
-    return first, next(counter) - len(first)
+    total = 0
+
+    def changes() -> Iterator[Change]:
+        nonlocal total
+        for stored in stored_documents(store, documents):
+            for change in changes_in(stored):
+                total += 1
+                yield change
+
+    first = heapq.nsmallest(most, changes(), key=order)
+    return first, total - len(first)
 
 
 def safe_wordings(store: Store, documents: DataFrame, changes: Sequence[Change]) -> dict[tuple[str, int], list[str]]:
@@ -90,7 +96,7 @@ def returned_answers(store: Store, files: Sequence[tuple[str, Path]], author: st
     for name, file in files:
         try:
             if len(content := bytes_of(file)) > MOST_BYTES:
-                raise InputError(f"it is over {MOST_BYTES // 10**6} MB")
+                raise InputError(TOO_LARGE)
             original = original_of(name, content, fingerprints, lambda ids: list(_with_ids(store, ids)))
             add_decisions(found, original, content, author or file.name)
         except InputError as error:
@@ -100,8 +106,14 @@ def returned_answers(store: Store, files: Sequence[tuple[str, Path]], author: st
 
 def unwritable(store: Store, answers: Answers) -> Iterator[tuple[str, str]]:
     """The id and the passage of each stored decision that its document cannot take."""
-    edited = {key[:2] for key, row in answers.decisions.items() if row and row["text"] not in (key[1], row["offered"])}
-    for stored in _with_ids(store, sorted({id for id, _ in edited})) if edited else ():
+    edited = {
+        (id, source)
+        for (id, source, _), row in answers.decisions.items()
+        if row and row["text"] not in (source, row["offered"])
+    }
+    if not edited:
+        return
+    for stored in _with_ids(store, sorted({id for id, _ in edited})):
         outcomes = stored.outcomes() if stored.document else ()
         refused = {(stored.id, each.source) for each in outcomes if each.status == "unwritable"}
         yield from sorted(refused & edited)

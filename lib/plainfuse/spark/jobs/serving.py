@@ -26,6 +26,7 @@ from plainfuse.spark.tables.schemas import ANSWERS
 from plainfuse.spark.tables.store import Store
 
 log = logging.getLogger("plainfuse")
+_WAITING = "_staging/requests"  # inside the output: the requests that are bound for the folder of llm.batch
 _AT_ONCE = 100_000  # answers that the driver holds
 ANSWER = ", ".join(f"{field.name} {ANSWERS.columns[field.name][0]}" for field in fields(Answer))
 
@@ -47,7 +48,8 @@ class Access:
 class Serving:
     def __init__(self, store: Store, settings: Settings, run: Run) -> None:
         """Stores what a killed run left in the journal, and what the folder of llm.batch holds."""
-        self._store, self._settings, self._run, llm = store, settings, run, settings.llm
+        self._store, self._settings, self._run = store, settings, run
+        llm = settings.llm
         if llm.batch and is_uri(llm.batch):
             raise InputError(f"llm.batch must be a folder on the driver's machine, not {llm.batch}")
         self._folder = Path(llm.batch).expanduser().absolute() if llm.batch else None
@@ -55,7 +57,7 @@ class Serving:
         self._journal = None if is_uri(journal) else Path(journal).expanduser().absolute()
         self._wanted: dict[str, Request] = {}
         self._trust: Trust | None = None
-        self._waiting = store.path("_staging/requests")
+        self._waiting = store.path(_WAITING)
         self._has_waiting = False
         self._outage: str | None = None
         self._is_cut_short = False  # by an outage, or else by llm.max_tokens_per_run
@@ -122,7 +124,7 @@ class Serving:
         if self._folder:
             requests, most = self._requests_left(), self._settings.llm.max_tokens_per_run
             self._run.requests_left = write_requests(self._folder, affordable(requests, most) if most else requests)
-            self._store.spark.range(0, numPartitions=1).write.mode("overwrite").parquet(self._waiting)
+            self._store.clear(_WAITING)
 
     def _requests_left(self) -> Iterator[Request]:
         yield from self._wanted.values()
@@ -143,9 +145,7 @@ class Serving:
         rows = answers.groupBy(F.col("request").alias("key")).agg(best.alias("best")).select("best.*")
         self._store.merge(ANSWERS, rows.withColumn("run_id", F.lit(self._run.run_id)), "WHEN NOT MATCHED THEN INSERT *")
         ours = self._store.read(ANSWERS).where(F.col("run_id") == self._run.run_id)
-        totals = ours.agg(F.count("*"), F.sum("prompt_tokens"), F.sum("completion_tokens"), F.sum("waited")).collect()[
-            0
-        ]
+        (totals,) = ours.agg(F.count("*"), *map(F.sum, ("prompt_tokens", "completion_tokens", "waited"))).collect()
         for name, total in zip(("requests", "prompt_tokens", "completion_tokens", "waited"), totals, strict=True):
             setattr(self._run, name, total or 0)
 

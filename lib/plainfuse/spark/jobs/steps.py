@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 
 from pydantic import TypeAdapter
@@ -47,7 +47,8 @@ def computed(
 
     A text is left out if the deadline comes before one of its passages is begun.
     """
-    has_gpu, access = _has_gpu(texts.sparkSession, settings), serving.access() if serving else None
+    has_gpu = _has_gpu(texts.sparkSession, settings)
+    access = serving.access() if serving else None
     gpu, scale = (_gpu_profile(texts.sparkSession, settings), _GPU_FACTOR) if has_gpu else (None, 1)
     tasks = tasks_for(size, _TASK_CHARACTERS[settings.profile] * scale, settings)
     if access and not settings.llm.batch:  # all run at once, so that each can be given its share of the limits
@@ -73,7 +74,8 @@ def as_json(kind: Kind) -> Column:
 
 def tasks_for(size: int, of_one: int, settings: Settings) -> int:
     """For `size` characters, where a task should take `of_one`."""
-    return settings.tables.partitions or 2 * math.ceil(size / of_one / 2) or 1
+    even_count = 2 * math.ceil(size / of_one / 2)
+    return settings.tables.partitions or even_count or 1
 
 
 def task_slots(spark: SparkSession) -> int:
@@ -124,7 +126,12 @@ def _joined(rows: DataFrame, passages: DataFrame, tasks: int, settings: Settings
     parts = F.array_sort(F.collect_list(F.struct("number", "passage", "share")))
     by_text = placed.repartition(tasks, "result_key").groupBy("result_key", "total").agg(parts.alias("parts"))
     whole_texts = by_text.where(F.size("parts") == F.col("total")).join(rows, "result_key", "inner")
-    done = flat_mapped(whole_texts.select("result_key", "text", "parts"), finished, "result_key string, work string")
+    return as_work(whole_texts.select("result_key", "text", "parts"), finished)
+
+
+def as_work(rows: DataFrame, function: Callable[..., list[tuple]]) -> DataFrame:
+    """`result_key` and `work`, from a function that gives a row's key and its work in JSON."""
+    done = flat_mapped(rows, function, "result_key string, work string")
     return done.select("result_key", F.from_json("work", work_schema(), {"mode": "FAILFAST"}).alias("work"))
 
 
@@ -144,9 +151,9 @@ def _join(text: Text, judged: Sequence[tuple[Passage, float]], settings: Setting
         done = replace(join(text, passages, settings), seconds=seconds, answers=answers)
     except Exception as error:
         return replace(unfinished, error=described("join", error))
-    return (
-        replace(done, passages=tuple(map(_reasons_alone, done.passages))) if settings.tables.candidates == 0 else done
-    )
+    if settings.tables.candidates == 0:
+        return replace(done, passages=tuple(map(_reasons_alone, done.passages)))
+    return done
 
 
 def _reasons_alone(passage: Passage) -> Passage:

@@ -6,7 +6,7 @@ from pyspark.sql import functions as F
 from plainfuse.ranking.pairs import SCALES
 from plainfuse.settings import Settings
 from plainfuse.spark.io.columns import derived_id, trimmed
-from plainfuse.spark.nulls import null_if
+from plainfuse.spark.nulls import null_if, null_of
 from plainfuse.spark.tables.schemas import APPROVALS, DECISIONS, RATINGS, REWRITES
 from plainfuse.spark.tables.store import Store
 
@@ -41,11 +41,9 @@ def with_decisions(documents: DataFrame, passages: DataFrame, store: Store) -> D
     document's latest, or else the corpus's. Of two that came in one import, the one that keeps the source counts.
     """
     if (made := store.read(DECISIONS)).isEmpty():
-        return documents.withColumn("decisions", F.lit(None).cast("string"))
+        return documents.withColumn("decisions", null_of("string"))
     latest = F.max(F.struct("decided_at", F.col("text") == F.col("source"), "text"))["text"]
-    shared = F.struct(
-        "source", F.coalesce("here", "anywhere").alias("text"), F.lit(None).cast("string").alias("occurrence")
-    )
+    shared = F.struct("source", F.coalesce("here", "anywhere").alias("text"), null_of("string").alias("occurrence"))
     own = F.collect_list(F.struct("source", "text", "occurrence")).alias("own")
     found = (
         passages.distinct()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pyspark.sql import DataFrame, SparkSession
 
-from plainfuse.spark.tables.store import quoted
+from plainfuse.spark.quoting import quoted
 
 _LATER = 100  # commits that others may add while the history is read
 

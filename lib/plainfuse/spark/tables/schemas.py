@@ -28,6 +28,7 @@ _FINDINGS = {
 _ID = {"id": ("string", "The input's id, or sha2(source, 256) where it has none")}
 _RESULT_KEY = {"result_key": ("string", "Hash of the row's content and the run's signature")}
 _RUN = {"run_id": ("string", "The run that wrote this row")}
+_PROCESSED_AT = {"processed_at": ("timestamp", "When it was computed")}
 
 SIMPLIFICATIONS = Table(
     "simplifications",
@@ -55,7 +56,7 @@ SIMPLIFICATIONS = Table(
         **_FINDINGS,
         **_RESULT_KEY,
         **_RUN,
-        "processed_at": ("timestamp", "When it was computed"),
+        **_PROCESSED_AT,
     },
 )
 
@@ -122,7 +123,7 @@ CHECKS = Table(
         "passed": ("boolean", "Whether its risk is at most --max-risk, and no finding is certain"),
         **_RESULT_KEY,
         **_RUN,
-        "processed_at": ("timestamp", "When it was computed"),
+        **_PROCESSED_AT,
     },
 )
 
@@ -145,7 +146,7 @@ AUDITS = Table(
         ),
         **_RESULT_KEY,
         **_RUN,
-        "processed_at": ("timestamp", "When it was computed"),
+        **_PROCESSED_AT,
     },
 )
 

@@ -13,30 +13,16 @@ from pyspark.sql.types import ArrayType, StructField, StructType
 from plainfuse.errors import InputError
 from plainfuse.files.paths import located
 from plainfuse.spark.io.locations import is_delta
+from plainfuse.spark.nulls import null_of
+from plainfuse.spark.quoting import quoted, quoted_text
 from plainfuse.spark.tables.schemas import FORMAT_VERSION, Table
 
 _RETRIES = 5
 _VERSION = "plainfuse.formatVersion"
 
 
-def quoted(name: str) -> str:
-    return "`" + name.replace("`", "``") + "`"
-
-
-def literal(text: str) -> str:
-    """Any text in SQL. Delta's MERGE takes no parameters, and Spark expands ${...} even between quotes."""
-    return f"CAST(X'{text.encode().hex()}' AS STRING)"
-
-
-def _quoted_text(text: str) -> str:
-    """For the places that take no expression."""
-    return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("$", "\\u0024") + "'"
-
-
 def _declared(table: Table, names: Iterable[str]) -> str:
-    return ", ".join(
-        f"{name} {table.columns[name][0]} COMMENT {_quoted_text(table.columns[name][1])}" for name in names
-    )
+    return ", ".join(f"{name} {table.columns[name][0]} COMMENT {quoted_text(table.columns[name][1])}" for name in names)
 
 
 def _has_delta(spark: SparkSession) -> bool:
@@ -78,7 +64,7 @@ class Store:
         stored, later = dict(rows.dtypes), {}
         for name, (kind, _) in table.columns.items():
             if name not in stored:
-                later[name] = F.lit(None).cast(kind)
+                later[name] = null_of(kind)
             elif kind.startswith("array<struct<") and stored[name].count(":") < kind.count(":"):
                 later[name] = F.from_json(F.to_json(name), kind)
         return rows.withColumns(later) if later else rows
@@ -86,6 +72,10 @@ class Store:
     def frame(self, table: Table, rows: Iterable[Mapping[str, object]]) -> DataFrame:
         """Rows from the driver, with null for what they lack."""
         return self.spark.createDataFrame([tuple(map(row.get, table.columns)) for row in rows], table.schema)
+
+    def clear(self, folder: str) -> None:
+        """Empty a folder of Parquet files. It is overwritten, as Spark Connect cannot delete one."""
+        self.spark.range(0, numPartitions=1).write.mode("overwrite").parquet(self.path(folder))
 
     def size(self, table: Table) -> tuple[int, int]:
         """Its live files, and their bytes."""
@@ -114,7 +104,7 @@ class Store:
                 self._register(table, schema)
 
     def _register(self, table: Table, schema: str) -> None:
-        name, place = f"{schema}.{table.name}", _quoted_text(self.path(table.name))
+        name, place = f"{schema}.{table.name}", quoted_text(self.path(table.name))
         self.sql(f"CREATE TABLE IF NOT EXISTS {name} USING delta LOCATION {place}")
         named, ours = (self.sql(f"DESCRIBE DETAIL {each}")[0]["id"] for each in (name, self.name(table.name)))
         if named != ours:
@@ -133,7 +123,7 @@ class Store:
             return
         self.spark.sql(
             f"CREATE TABLE IF NOT EXISTS {self.name(table.name)} ({_declared(table, table.columns)}) USING delta "
-            f"COMMENT {_quoted_text(table.comment)} "
+            f"COMMENT {quoted_text(table.comment)} "
             f"TBLPROPERTIES ('{_VERSION}' = '{FORMAT_VERSION}', 'delta.enableDeletionVectors' = 'false')"
         )
 

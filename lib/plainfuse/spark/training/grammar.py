@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import DataFrame, Row, Window
 from pyspark.sql import functions as F
 
 from plainfuse.errors import InputError
@@ -42,7 +42,7 @@ def train_grammar(pairs: DataFrame, settings: Settings, min_sources: int, phrase
                 rows = [(each.kind, each.pattern, each.rewrite, count, sources[each]) for each, count in uses.items()]
                 yield pd.DataFrame(rows, columns=["kind", "pattern", "rewrite", "count", "sources"])
 
-    parser_folder()
+    parser_folder()  # fetched once, before the tasks need it
     texts = pairs.groupBy("source").agg(F.array_distinct(F.flatten(F.collect_list("targets"))).alias("targets"))
     schema = "kind string, pattern string, rewrite string, count long, sources long"
     counts = (
@@ -56,18 +56,8 @@ def train_grammar(pairs: DataFrame, settings: Settings, min_sources: int, phrase
     # One sentence is enough for a substitution that several writers made there: `is_sound` asks the thesaurus.
     enough = f"sources >= {min_sources} or (kind = 'substitute' and count >= {min_sources})"
     taken = counts.where(f"kind not in ('context', 'suggested') and rewrite is not null and ({enough})")
-    rules = [
-        Rule(
-            row["kind"],
-            row["pattern"],
-            row["rewrite"],
-            row["count"],
-            row["chances"],
-            row["sources"],
-            round(row["count"] / row["chances"], 4),
-        )
-        for row in taken.sort(F.desc("count"), "kind", "pattern", "rewrite").limit(MOST_ROWS).collect()
-    ]
+    commonest = taken.sort(F.desc("count"), "kind", "pattern", "rewrite").limit(MOST_ROWS)
+    rules = list(map(_rule, commonest.collect()))
     sites = (
         counts.where("kind = 'context'")
         .groupBy("pattern", "chances")
@@ -81,7 +71,13 @@ def train_grammar(pairs: DataFrame, settings: Settings, min_sources: int, phrase
     if not (sound := selected(rules, weighed)):
         least = count_of(min_sources, "sentence")
         raise InputError(f"no rule was seen in {least}; give more pairs, or lower --min-sources")
-    return [*sound, *context_model(*([row[name] for row in sites] for name in ("pattern", "taken", "chances")))]
+    patterns, deletions, chances = ([row[name] for row in sites] for name in ("pattern", "taken", "chances"))
+    return [*sound, *context_model(patterns, deletions, chances)]
+
+
+def _rule(row: Row) -> Rule:
+    share = round(row["count"] / row["chances"], 4)
+    return Rule(row["kind"], row["pattern"], row["rewrite"], row["count"], row["chances"], row["sources"], share)
 
 
 def _weighed(counts: DataFrame, suggested: Sequence[Rule]) -> list[Rule]:
@@ -90,11 +86,11 @@ def _weighed(counts: DataFrame, suggested: Sequence[Rule]) -> list[Rule]:
     rows = counts.where(F.col("kind").isin("suggested", "split") & is_suggested).collect()
     chances = {row["pattern"]: row["chances"] for row in rows}
     seen = {(row["pattern"], row["rewrite"]): (row["count"], row["sources"]) for row in rows}
-    return [
-        with_evidence(rule, count, chances.get(rule.pattern, 0), sources)
-        for rule in suggested
-        for count, sources in [seen.get((rule.pattern, rule.rewrite), (0, 0))]
-    ]
+    weighed = []
+    for rule in suggested:
+        count, sources = seen.get((rule.pattern, rule.rewrite), (0, 0))
+        weighed.append(with_evidence(rule, count, chances.get(rule.pattern, 0), sources))
+    return weighed
 
 
 def _observed(

@@ -49,9 +49,8 @@ def decided_pairs(store: Store, most: int) -> list[Labelled]:
         trimmed(F.col("source")).alias("source"), trimmed(F.col("text")).alias("text")
     )
     reviewed = store.read(TASKS).where("kind = 'review'").select(trimmed(F.col("source")).alias("source"), "text")
-    refused = reviewed.join(approvals.where("text = source"), "source", "left_semi").join(
-        approvals, ["source", "text"], "left_anti"
-    )
+    kept_source = reviewed.join(approvals.where("text = source"), "source", "left_semi")
+    refused = kept_source.join(approvals, ["source", "text"], "left_anti")
     decisions = store.read(DECISIONS).where("is_shared")
     approvals = approvals.union(decisions.select("source", "text"))
     turned_down = decisions.where("text = source").select("source", F.col("offered").alias("text"))

@@ -19,7 +19,8 @@ from plainfuse.ranking.study import FOLDS, Pairs
 from plainfuse.settings import Models
 from plainfuse.spark.io.locations import is_delta
 from plainfuse.spark.io.ratings import rated_texts
-from plainfuse.spark.tables.store import quoted
+from plainfuse.spark.nulls import null_of
+from plainfuse.spark.quoting import quoted
 
 
 def data_version(ratings: DataFrame, spec: InputSpec) -> dict[str, Any]:
@@ -38,13 +39,10 @@ def sampled(
 
     def described(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
         for batch in batches:
-            features = [
-                [
-                    [each[name] for name in names]
-                    for each in describe(source, list(rewrites), rated_texts(source, rated), names, models)
-                ]
-                for source, rewrites, rated in batch[["source", "rewrites", "rated"]].itertuples(index=False)
-            ]
+            features = []
+            for source, rewrites, rated in batch[["source", "rewrites", "rated"]].itertuples(index=False):
+                of_texts = describe(source, list(rewrites), rated_texts(source, rated), names, models)
+                features.append([[each[name] for name in names] for each in of_texts])
             yield batch.assign(features=features)
 
     sources = ratings.withColumn("order", F.xxhash64("source")).sort("order").limit(most)
@@ -52,13 +50,12 @@ def sampled(
     size = F.least(F.lit(per_source), F.size("rated") * (F.size("rated") + 1) / 2)
     earlier = F.sum(size).over(Window.partitionBy(F.lit(0)).orderBy("order")) - size
     sources = sources.withColumn("wanted", earlier < 2 * most).where("wanted").repartition(16)
-    schema = sources.withColumn("features", F.lit(None).cast("array<array<double>>")).schema
+    schema = sources.withColumn("features", null_of("array<array<double>>")).schema
     found, features, texts = [], [], []
     for row in sorted(sources.mapInPandas(described, schema).collect(), key=lambda row: row["order"]):
         group, matrix = rated_texts(row["source"], row["rated"]), np.array(row["features"])
-        found += [
-            (matrix[p.first] - matrix[p.second], p.preference, row["order"] % FOLDS) for p in pairs(group, per_source)
-        ]
+        for pair in pairs(group, per_source):
+            found.append((matrix[pair.first] - matrix[pair.second], pair.preference, row["order"] % FOLDS))
         features += row["features"][1:]
         texts += group[1:]
     differences, preferences, folds = (np.array([pair[at] for pair in found[:most]]) for at in range(3))

@@ -27,7 +27,7 @@ def faithful_pairs(pairs: DataFrame, settings: Settings, most: int) -> list[tupl
         results = checked_pairs([(source, text) for text in texts], settings)
         return [text for text, result in zip(texts, results, strict=True) if passes(result.risk or 0, settings)]
 
-    parser_folder()
+    parser_folder()  # fetched once, before the tasks need it
     texts = (
         pairs.where(F.length("source") <= LONGEST_SENTENCE)
         .groupBy("source")
