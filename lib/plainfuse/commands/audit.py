@@ -4,6 +4,7 @@ import argparse
 
 from plainfuse.commands import options, simplify
 from plainfuse.errors import CheckError
+from plainfuse.reports.plurals import count_of
 from plainfuse.settings import Llm, Settings
 
 
@@ -21,7 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     unused = {"llm": Llm(), "simplicity": Settings().simplicity}  # which a shared --config may set
     settings = options.settings_from(args).model_copy(update=unused)
-    chosen = args.to and not args.dry_run and options.output_file(args.to, "--to")
+    if args.to and not args.dry_run:
+        options.output_file(args.to, "--to")  # a bad one is refused before the work
     run = simplify.run(args, settings, "audits")
     if args.dry_run:
         return
@@ -33,7 +35,7 @@ def main(args: argparse.Namespace) -> None:
 
     store = Store(session(), args.output)
     report = gather(store)
-    file = chosen or options.output_file("audit.html" if ":/" in store.folder else store.path("audit.html"), "--to")
+    file = options.page_file(args.to, store.folder, "audit.html")
     file.write_text(audit_page(report), encoding="utf-8")
     print("", *audit_summary(report), f"The report is in {file}", sep="\n")
     if args.fail_over is not None:
@@ -42,7 +44,9 @@ def main(args: argparse.Namespace) -> None:
 
 def _require_few(findings: int, rejected: int, left: int, most: int) -> None:
     if findings + rejected > most:
-        unread = f" and {rejected:,} texts that could not be read" if rejected else ""
-        raise CheckError(f"there are {findings:,} findings{unread}, which is over --fail-over {most}")
+        unread = f" and {count_of(rejected, 'text')} that could not be read" if rejected else ""
+        there_are = "there is" if findings == 1 else "there are"
+        raise CheckError(f"{there_are} {count_of(findings, 'finding')}{unread}, which is over --fail-over {most}")
     if left:
-        raise CheckError(f"--fail-over cannot pass while {left:,} rows are left to audit; run again")
+        rows_are = count_of(left, "row is", "rows are")
+        raise CheckError(f"--fail-over cannot pass while {rows_are} left to audit; run again")

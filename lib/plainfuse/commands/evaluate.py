@@ -4,9 +4,11 @@ import argparse
 import json
 import logging
 from dataclasses import replace
+from typing import Any
 
 from plainfuse.commands import options
 from plainfuse.errors import InputError
+from plainfuse.reports.plurals import count_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,16 +35,19 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.evaluation import tables
     from plainfuse.files.input_spec import InputSpec
     from plainfuse.spark.deploy.session import session
+    from plainfuse.spark.io.outputs import from_lines, from_tables, paired
     from plainfuse.spark.io.ratings import read_ratings
     from plainfuse.spark.jobs import evaluation
 
-    rows, *others = (
-        evaluation.from_lines(session(), args.sources, each, args.references)
-        if args.sources
-        else evaluation.from_tables(session(), each, args.references)
-        for each in (spec, *([replace(spec, path=args.compare)] if args.compare else []))
-    )
-    rows = evaluation.paired(rows, others[0]) if others else rows
+    def outputs_at(path: str) -> Any:
+        outputs = replace(spec, path=path)
+        if args.sources:
+            return from_lines(session(), args.sources, outputs, args.references)
+        return from_tables(session(), outputs, args.references)
+
+    rows = outputs_at(args.input)
+    if args.compare:
+        rows = paired(rows, outputs_at(args.compare))
     if args.ratings:
         ratings = read_ratings(session(), InputSpec(args.ratings, encoding=args.encoding), most=None)
         figures, lines = evaluation.by_ratings(rows, ratings), tables.rated_lines
@@ -51,4 +56,5 @@ def main(args: argparse.Namespace) -> None:
     print(*(map(json.dumps, figures) if args.json else lines(figures)), sep="\n")
     if left_out := rows.count() - sum(level["texts"] for level in figures):
         lacking = "rating" if args.ratings else "reference"
-        logging.getLogger("plainfuse").warning("%d outputs have no %s and were left out", left_out, lacking)
+        outputs = count_of(left_out, f"output has no {lacking} and was", f"outputs have no {lacking} and were")
+        logging.getLogger("plainfuse").warning("%s left out", outputs)

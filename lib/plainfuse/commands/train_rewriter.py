@@ -3,6 +3,7 @@
 import argparse
 
 from plainfuse.commands import options
+from plainfuse.reports.plurals import count_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -10,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", required=True, metavar="FILE", help="the adapter, a few MB")
     parser.add_argument("--start-from", metavar="ADAPTER", help="go on from this adapter, such as rewriter-plain")
     options.add_count(parser, "--epochs", 2, "passes over the pairs")
-    options.add_count(parser, "--max-pairs", 100_000, "a sample of more")
+    options.add_count(parser, "--max-pairs", 100_000, "learn from a sample of this many")
     options.add_settings(parser)
 
 
@@ -26,7 +27,7 @@ def main(args: argparse.Namespace) -> None:
     if args.start_from:
         check_base(args.start_from, base)
     pairs = faithful_pairs(read_pairs(session(), spec), settings, args.max_pairs)
-    print(f"Training on {len(pairs):,} pairs that the guards pass.", flush=True)
+    print(f"Training on {count_of(len(pairs), 'pair')} that the guards pass.", flush=True)
 
     from plainfuse.backends.keras.training import resumable
     from plainfuse.backends.keras.writer_training import train_adapter
