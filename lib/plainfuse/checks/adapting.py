@@ -29,9 +29,8 @@ def adapt(labelled: Sequence[Labelled], output: Path, epochs: int, settings: Set
     before = _evidence(held, settings)
     checker.cache_clear()  # its memory is needed
     with resumable(output, taught, epochs, settings.models.checker) as progress:
-        trained = replace(
-            start, weights=train_checker(taught, checker_base(settings.models), epochs, start.weights, progress)
-        )
+        weights = train_checker(taught, checker_base(settings.models), epochs, start.weights, progress)
+        trained = replace(start, weights=weights)
         output.write_bytes(trained.to_bytes())
     faulty = [each.fault != "ok" for each in held]
     if len(set(faulty)) < 2:
@@ -40,13 +39,11 @@ def adapt(labelled: Sequence[Labelled], output: Path, epochs: int, settings: Set
     from sklearn.metrics import roc_auc_score
 
     after = _evidence(held, with_changes(settings, {"models.checker": str(output)}))
-    old, new = (
-        roc_auc_score(faulty, [log_odds(each, start.config["risk"]) for each in found]) for found in (before, after)
-    )
+    risk = start.config["risk"]
+    old, new = (roc_auc_score(faulty, [log_odds(each, risk) for each in found]) for found in (before, after))
     yield f"AUC on the held-out pairs: {old:.3f} before, {new:.3f} after."
-    output.write_bytes(
-        replace(trained, config=start.config | {"risk": fitted(after, faulty, start.config["risk"])}).to_bytes()
-    )
+    calibrated = replace(trained, config=start.config | {"risk": fitted(after, faulty, risk)})
+    output.write_bytes(calibrated.to_bytes())
 
 
 def is_held_out(source: str) -> bool:

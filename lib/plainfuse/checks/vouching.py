@@ -50,9 +50,12 @@ def _changes(source: Parse, text: Parse) -> Iterator[tuple[str, str]]:
     before, after = ([token for token in parse.tokens if token.pos != "PUNCT"] for parse in (source, text))
     matcher = SequenceMatcher(None, [token.stem for token in before], [token.stem for token in after], autojunk=False)
     for change, i, j, k, m in matcher.get_opcodes():
-        if change == "replace" and max(j - i, m - k) <= _LONGEST_CHANGE:
-            lost, new = [t for t in before[i:j] if not text.has(t)], [t for t in after[k:m] if not source.has(t)]
-            yield from ((old.stem, word.stem) for old in lost for word in [t for t in new if t.is_content] or new)
+        if change != "replace" or max(j - i, m - k) > _LONGEST_CHANGE:
+            continue
+        lost = [token for token in before[i:j] if not text.has(token)]
+        new = [token for token in after[k:m] if not source.has(token)]
+        in_their_place = [token for token in new if token.is_content] or new
+        yield from ((old.stem, word.stem) for old in lost for word in in_their_place)
 
 
 def is_vouched_for(old: Token, new: Sequence[Token]) -> bool:
@@ -72,24 +75,25 @@ def vouching(case: Case) -> dict[str, float]:
     writers = [parent for parent in case.parents if parent is not case.source]
     unvouched_lost = [old for old in lost if not is_vouched_for(old, case.new)]
     unvouched_new = [word for word in new if not any(is_vouched_for(old, [word]) for old in case.lost)]
-    lone_lost = [
-        old for old in unvouched_lost if sum(not writer.has(old) for writer in writers) < max(2, len(writers) / 2)
-    ]
+    enough_to_drop = max(2, len(writers) / 2)
+    lone_lost = [old for old in unvouched_lost if sum(not writer.has(old) for writer in writers) < enough_to_drop]
     lone_new = [word for word in unvouched_new if sum(writer.has(word) for writer in writers) < 2]
-    kept = [
-        [t.stem for t in one.tokens if t.is_content and other.has(t)]
-        for one, other in ((case.source, case.candidate), (case.candidate, case.source))
-    ]
+    moves = _kept_neighbours(case.candidate, case.source) - _kept_neighbours(case.source, case.candidate)
     counts = {
         "changed_words": len(case.lost) + len(case.new),
         "lost_words": len(lone_lost),
         "new_words": len(lone_new),
         "spliced_words": case.is_spliced * (len(unvouched_lost) + len(unvouched_new)),
         "net_loss": max(0, len(unvouched_lost) - len(unvouched_new)),
-        "moves": len(set(pairwise(kept[1])) - set(pairwise(kept[0]))),
+        "moves": len(moves),
         "splits": max(0, len(case.candidate.roots) - len(case.source.roots)),
     }
     return {name: round(math.log1p(count), 4) for name, count in counts.items() if count}
+
+
+def _kept_neighbours(parse: Parse, other: Parse) -> set[tuple[str, str]]:
+    """Of the content words that both have, the stems of those that follow each other in the first."""
+    return set(pairwise(token.stem for token in parse.tokens if token.is_content and other.has(token)))
 
 
 def _weighty(parse: Parse, tokens: Sequence[Token]) -> list[Token]:

@@ -12,6 +12,8 @@ from plainfuse.text import readability
 
 SIGNATURE = "SARI: lower case, 13a, F1 for add, keep and delete, corpus counts. BLEU: sacrebleu, mixed case, 13a."
 _BLEU = BLEU(effective_order=True)
+_SECTIONS = (6, 10, 14, 17)  # where each part of `counts` but the first begins
+_SARI_SHAPE = (3, len(ORDERS), 3)
 
 
 @dataclass(frozen=True)
@@ -38,11 +40,11 @@ def counts(source: str, output: str, references: Sequence[str]) -> NDArray[np.fl
 
 
 def scores(summed: NDArray[np.float64]) -> Scores:
-    sizes, matched, totals, reading, edits = np.split(summed.astype(int), [6, 10, 14, 17])
+    sizes, matched, totals, reading, edits = np.split(summed.astype(int), _SECTIONS)
     texts, unchanged, before, after, words, reference_words = sizes.tolist()
     return Scores(
         texts=texts,
-        sari=sari(edits.reshape(3, len(ORDERS), 3).astype(float)),
+        sari=sari(edits.reshape(_SARI_SHAPE).astype(float)),
         bleu=BLEU.compute_bleu(matched.tolist(), totals.tolist(), words, reference_words, smooth_method="exp").score,
         grade=readability.Counts(*reading.tolist()).grade,
         compression=after / max(before, 1),
@@ -52,7 +54,8 @@ def scores(summed: NDArray[np.float64]) -> Scores:
 
 def resampled_sari(sums: NDArray[np.float64]) -> NDArray[np.float64]:
     """For each row of summed counts; NaN for one of no texts."""
-    return np.array([sari(row[17:].reshape(3, len(ORDERS), 3)) if row[0] else np.nan for row in sums])
+    texts, edits = sums[:, 0], sums[:, _SECTIONS[-1] :]
+    return np.array([sari(row.reshape(_SARI_SHAPE)) if size else np.nan for size, row in zip(texts, edits, strict=True)])
 
 
 def evaluate(sources: Sequence[str], outputs: Sequence[str], references: Sequence[Sequence[str]]) -> Scores:

@@ -35,6 +35,5 @@ def _origins_and_leads(levels: Figures) -> Iterator[str]:
         if each["origins"]:
             yield f"{at}origins: " + ", ".join(f"{origin} {share:.0%}" for origin, share in each["origins"].items())
         for name, lead in each["leads"].items():
-            yield "{}{}: {value:+.2f} (95% interval {low:+.2f} to {high:+.2f}, p = {p:.3f})".format(
-                at, name.replace("_", " "), **lead
-            )
+            figures = "{value:+.2f} (95% interval {low:+.2f} to {high:+.2f}, p = {p:.3f})".format(**lead)
+            yield f"{at}{name.replace('_', ' ')}: {figures}"

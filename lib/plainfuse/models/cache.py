@@ -39,7 +39,8 @@ def cached(name: str, origin: str, install: Callable[[Path], Path], sha256: str 
     """
     folder = cache_folder() / name
     if folder not in _checked and not _is_whole(folder, sha256):
-        print(f"Fetching {name} from {origin}" + ", as its copy is damaged" * folder.exists(), file=sys.stderr)
+        why = ", as its copy is damaged" if folder.exists() else ""
+        print(f"Fetching {name} from {origin}{why}", file=sys.stderr)
         try:
             folder.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:

@@ -19,9 +19,8 @@ def install_parser(scratch: Path) -> Path:
     from rattler import package_streaming
 
     sha256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
-    package_streaming.extract(
-        _download("spacy-model-en_core_web_sm ==3.8.0", "noarch", sha256, scratch), scratch / "in"
-    )
+    package = _download("spacy-model-en_core_web_sm ==3.8.0", "noarch", sha256, scratch)
+    package_streaming.extract(package, scratch / "in")
     return next(scratch.rglob("en_core_web_sm-3.8.0"))
 
 

@@ -95,9 +95,9 @@ def _is_damaged(file: Path) -> bool:
     name = file.resolve().name
     if re.fullmatch("[0-9a-f]{64}", name):
         return _sha256(file.resolve(), file.stat().st_mtime_ns) != name
-    return (
-        bool(re.fullmatch("[0-9a-f]{40}", name)) and file_hash(file, "sha1", b"blob %d\0" % file.stat().st_size) != name
-    )
+    if re.fullmatch("[0-9a-f]{40}", name):
+        return file_hash(file, "sha1", prefix=b"blob %d\0" % file.stat().st_size) != name
+    return False
 
 
 @cache

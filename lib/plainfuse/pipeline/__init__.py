@@ -1,1 +1,1 @@
-"""The flow from a text to its simplification: propose, shortlist, judge."""
+"""The flow from a text to its simplification: cut, propose, shortlist, judge, join."""

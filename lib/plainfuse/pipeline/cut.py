@@ -51,7 +51,10 @@ def _has_a_use(source: str, rewrites: Sequence[Rewrite], settings: Settings) -> 
 
 def refusal(source: str, rewrite: str, settings: Settings) -> Finding | None:
     """Why a text is no rewrite of the source that can be used, such as another model's apology."""
-    return too_long(source, rewrite, settings) or junk(*parse([source, rewrite]))  # type: ignore[arg-type]
+    if finding := too_long(source, rewrite, settings):
+        return finding
+    before, after = parse([source, rewrite])
+    return junk(before, after)
 
 
 def too_long(source: str, rewrite: str, settings: Settings) -> Finding | None:

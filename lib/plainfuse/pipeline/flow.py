@@ -48,12 +48,16 @@ def simplify_passages(
     with live_client(settings.llm, Allowance(api_key() or key, tokens=settings.llm.max_tokens_per_run)) as client:
         trust = _remembered_trust(settings, client) if settings.uses_verifier else None
         some = batches((replace(each, trust=trust) for each in passages), BATCH)
-        apply = carefully if forgiving else lambda step, *given: step(*given)
+        apply = carefully if forgiving else _directly
         done = [each for batch in through(STEPS, some, settings, client, apply) for each in batch]
         outage = client and client.outage
     if unfinished := next((each for each in done if each.wanted or (each.error and not forgiving)), None):
         raise ModelError(outage or unfinished.error or "llm.max_tokens_per_run was reached")
     return done
+
+
+def _directly(step: Step, passages: Sequence[Passage], settings: Settings) -> list[Passage]:
+    return step(passages, settings)
 
 
 def _remembered_trust(settings: Settings, client: Client | None) -> Trust | None:

@@ -10,6 +10,8 @@ from plainfuse.settings import Glossary, Settings
 from plainfuse.text.readability import count
 from plainfuse.text.surface import Edit, edited, joined
 
+_OPEN = ("simplified", "source_best", "all_stopped", "no_candidates")  # the statuses of rows that may gain a gloss
+
 
 def with_breaches(passage: Passage, settings: Settings) -> Passage:
     """These findings are for an editor. They come after the ranking, so they are no evidence for `risk`."""
@@ -31,10 +33,9 @@ def breaches_in(text: str, glossary: Glossary) -> list[Finding]:
 
 def with_glosses(result: Result, settings: Settings) -> Result:
     """For a whole row, as only that shows which use of a term is the first."""
-    is_open = result.status in ("simplified", "source_best", "all_stopped", "no_candidates") and float(
-        result.simplicity
-    )
-    edits = glosses(result.simplification, settings.glossary.explain) if is_open and settings.glossary.explain else []
+    if not settings.glossary.explain or result.status not in _OPEN or float(result.simplicity) == 0:
+        return result
+    edits = glosses(result.simplification, settings.glossary.explain)
     if not edits:
         return result
 
@@ -48,9 +49,14 @@ def with_glosses(result: Result, settings: Settings) -> Result:
         status="simplified",
         words_after=counts.words,
         grade_after=round(counts.grade, 2),
-        author="; ".join(sorted({"glossary", *(result.author.split("; ") if result.author else ())})),
+        author=with_the_glossary(result.author, "; "),
         findings=after_insertions(result.findings, edits),
     )
+
+
+def with_the_glossary(authors: str | None, separator: str) -> str:
+    names = authors.split(separator) if authors else []
+    return separator.join(sorted({"glossary", *names}))
 
 
 def after_insertions(findings: Sequence[Finding], edits: Sequence[Edit]) -> tuple[Finding, ...]:

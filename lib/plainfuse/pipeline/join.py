@@ -9,7 +9,7 @@ from plainfuse.checks.risk import passes
 from plainfuse.pipeline.documents.joining import join_document
 from plainfuse.pipeline.house_notes import with_glosses
 from plainfuse.pipeline.records import Passage, Result, Simplified, Text
-from plainfuse.pipeline.results import author_of, origin_of, risk_of, status_of
+from plainfuse.pipeline.results import authors_of, origin_of, risk_of, status_of
 from plainfuse.settings import Settings
 from plainfuse.text import readability
 
@@ -17,13 +17,11 @@ from plainfuse.text import readability
 def join(text: Text, passages: Sequence[Passage], settings: Settings) -> Simplified:
     if text.is_document:
         return join_document(text, passages, settings)
-    results = tuple(
-        with_glosses(_result(text.source, passages, level, settings), settings) for level in settings.levels
-    )
+    results = [with_glosses(_result(text.source, passages, level, settings), settings) for level in settings.levels]
     if text.checked is not None:  # it was checked without the white space at its ends, and offsets count that
         shifts = {"source": 0, "text": _indent(text.checked) - _indent(text.source)}
-        results = tuple(replace(each, findings=tuple(f.shifted(shifts) for f in each.findings)) for each in results)
-    return Simplified(tuple(passages), results)
+        results = [replace(each, findings=tuple(f.shifted(shifts) for f in each.findings)) for each in results]
+    return Simplified(tuple(passages), tuple(results))
 
 
 def _indent(text: str) -> int:
@@ -45,8 +43,9 @@ def _result(source: str, passages: Sequence[Passage], level: str, settings: Sett
     text += source[done:]
     before, after, status = readability.count(source), readability.count(text), status_of(passages, text != source)
     is_doubted = passages[0].is_decided and not passes(winners[0].risk or 0, settings)
-    warning = "; ".join(map(str, findings)) or f"risk {winners[0].risk}" if is_doubted else None
-    status = ("failed" if is_doubted else "passed") if status == "checked" else status
+    doubts = "; ".join(map(str, findings)) or f"risk {winners[0].risk}"
+    if status == "checked":
+        status = "failed" if is_doubted else "passed"
     return Result(
         simplicity=level,
         simplification=text,
@@ -58,8 +57,8 @@ def _result(source: str, passages: Sequence[Passage], level: str, settings: Sett
         words_after=after.words,
         grade_before=round(before.grade, 2),
         grade_after=round(after.grade, 2),
-        warning=warning,
-        author=author_of(winners),
+        warning=doubts if is_doubted else None,
+        author=authors_of(winners),
         risk=risk_of(winners),
         findings=tuple(findings),
     )

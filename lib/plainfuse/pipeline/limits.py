@@ -13,10 +13,15 @@ class Refusal(NamedTuple):
 
 def past_limits(source: str, has_rewrites: bool, limits: Limits, is_document: bool = False) -> Refusal | None:
     """In a document, a sentence that is too long is only left as it is."""
-    name = "document_characters" if is_document else "fused_characters" if has_rewrites else "text_characters"
-    if len(source) > getattr(limits, name):
-        return Refusal("text_too_long", f"{len(source):,} characters; limits.{name} is {getattr(limits, name):,}")
-    longest = max((end - start for start, end in sentence_spans("" if is_document else source)), default=0)
+    if is_document:
+        name = "document_characters"
+    else:
+        name = "fused_characters" if has_rewrites else "text_characters"
+    if len(source) > (limit := getattr(limits, name)):
+        return Refusal("text_too_long", f"{len(source):,} characters; limits.{name} is {limit:,}")
+    if is_document:
+        return None
+    longest = max((end - start for start, end in sentence_spans(source)), default=0)
     if longest > limits.sentence_characters:
         detail = f"{longest:,} characters; limits.sentence_characters is {limits.sentence_characters:,}"
         return Refusal("sentence_too_long", detail)

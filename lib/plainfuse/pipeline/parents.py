@@ -17,7 +17,8 @@ from plainfuse.text.plainness import is_plain
 from plainfuse.text.surface import Span, joined
 from plainfuse.text.tokens import Parse
 
-_NO_VOTE = ("source", "glossary", "grammar")
+_OUR_OWN = ("glossary", "grammar")  # these parents are their own authors
+_NO_VOTE = ("source", *_OUR_OWN)
 
 
 def parsed(texts: Mapping[str, str], settings: Settings) -> dict[str, Parse]:
@@ -37,7 +38,8 @@ def premise(passage: Passage) -> str:
 def author_of(passage: Passage, spans: Iterable[Span]) -> str | None:
     """Those who wrote the parents that a text is made from."""
     by_parent = {each.spans[0].parent: each.author for each in passage.candidates if len(each.spans) == 1}
-    authors = (by_parent.get(span.parent, span.parent if span.parent in _NO_VOTE[1:] else None) for span in spans)
+    by_parent = {name: name for name in _OUR_OWN} | by_parent
+    authors = (by_parent.get(span.parent) for span in spans)
     return " + ".join(sorted(set(filter(None, authors)))) or None
 
 
@@ -56,9 +58,12 @@ def with_parents(passage: Passage, settings: Settings) -> Passage:
 
 def _without_junk(passage: Passage) -> Passage:
     standing = [each for each in passage.candidates if not each.stopped]
-    source, *others = parses = parse([each.text for each in standing])
-    found = ((each, junk(source, text, parses)) for each, text in zip(standing[1:], others, strict=True))
-    return passage.with_changed(replace(each, findings=(why,), risk=1.0, stopped=why) for each, why in found if why)
+    parses = parse([each.text for each in standing])
+    stopped = []
+    for each, text in zip(standing[1:], parses[1:], strict=True):
+        if why := junk(parses[0], text, parses):
+            stopped.append(replace(each, findings=(why,), risk=1.0, stopped=why))
+    return passage.with_changed(stopped)
 
 
 def _with_mended(passage: Passage, settings: Settings) -> Passage:

@@ -41,8 +41,9 @@ def _awaiting(passage: Passage, settings: Settings) -> Passage:
     wanted = [each for each in found if isinstance(each, Request)]
     if settings.uses_verifier and passage.trust is None and (passage.is_decided or not passage.skipped):
         wanted += trial_requests(settings.llm, {})[:1]
-    if not wanted and found and all(isinstance(each, Answer) and each.problem for each in found):
-        return replace(passage, error=f"the served model gave no rewrite: {found[0].problem}")  # type: ignore[union-attr]
+    answers = [each for each in found if isinstance(each, Answer)]
+    if not wanted and answers and all(each.problem for each in answers):
+        return replace(passage, error=f"the served model gave no rewrite: {answers[0].problem}")
     return replace(passage, wanted=tuple(wanted))
 
 
@@ -50,8 +51,10 @@ def _asked(
     proposer: Proposer, passages: Sequence[Passage], wanted: Sequence[bool], settings: Settings
 ) -> list[Passage]:
     found, places = list(passages), [at for at, is_wanted in enumerate(wanted) if is_wanted]
+    if not places:
+        return found
     briefs = [passages[at].brief for at in places]
-    for at, proposals in zip(places, proposer(briefs, settings) if briefs else (), strict=True):
+    for at, proposals in zip(places, proposer(briefs, settings), strict=True):
         known = {each.text for each in found[at].candidates}
         new = (_screened(candidate_of(each), found[at], settings) for each in proposals if each.text not in known)
         found[at] = replace(found[at], candidates=(*found[at].candidates, *new))
@@ -64,7 +67,8 @@ def _screened(candidate: Candidate, passage: Passage, settings: Settings) -> Can
         return replace(candidate, stopped=of_whole(passage.skipped, "the source is left as it is", candidate.text))
     if stopped := too_long(passage.source, candidate.text, settings):
         name, shown = candidate.spans[0].parent, candidate.text[: stopped.end]
-        shown += "" if shown == candidate.text else f" [{name} is cut here]"
+        if shown != candidate.text:
+            shown += f" [{name} is cut here]"
         return replace(whole(shown, candidate.origin, name), author=candidate.author, stopped=stopped)
     return candidate
 
@@ -74,7 +78,7 @@ def _unserved(passages: Sequence[Passage], settings: Settings) -> list[bool]:
     standing = [[each.text for each in passage.candidates if not each.stopped] for passage in passages]
     if not settings.guards.enabled:
         return [len(texts) == 1 for texts in standing]
-    parse([text for texts in standing if len(texts) > 1 for text in texts])
+    parse([text for texts in standing if len(texts) > 1 for text in texts])  # in one batch; the parser remembers them
     return [
         not (passage.skipped or is_plain(source)) and all(refusal(source, text, settings) for text in rewrites)
         for passage, (source, *rewrites) in zip(passages, standing, strict=True)

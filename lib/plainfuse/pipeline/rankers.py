@@ -23,11 +23,9 @@ def final_ranker(settings: Settings) -> Ranker:
 
 def cheap_ranker_name(settings: Settings) -> str:
     """The ranker that draws up the shortlist. In `fast`, or with no shortlist, it is the final one."""
-    return (
-        final_ranker_name(settings)
-        if settings.profile == "fast" or not settings.shortlist.enabled
-        else settings.models.shortlist_ranker
-    )
+    if settings.profile == "fast" or not settings.shortlist.enabled:
+        return final_ranker_name(settings)
+    return settings.models.shortlist_ranker
 
 
 def cheap_ranker(settings: Settings) -> Ranker:

@@ -11,7 +11,7 @@ def origin_of(origins: set[str]) -> str:
     return "mixed" if len(changed) > 1 else next(iter(changed), "source")
 
 
-def author_of(winners: Iterable[Candidate]) -> str | None:
+def authors_of(winners: Iterable[Candidate]) -> str | None:
     return "; ".join(sorted({each.author for each in winners if each.author})) or None
 
 

@@ -33,10 +33,11 @@ def through(
             while ready:
                 with computing:
                     done = dict(zip(ready, apply(step, list(ready.values()), settings), strict=True))
-                done |= _answered({at: each for at, each in done.items() if each.wanted}, client) if client else {}
+                waiting = {at: each for at, each in done.items() if each.wanted}
+                if client and waiting:
+                    done |= _answered(waiting, client)
                 passages = [done.get(at, each) for at, each in enumerate(passages)]
-                ready = {at: each for at, each in done.items() if each.is_answered}
-                ready = {at: replace(each, wanted=()) for at, each in ready.items()}
+                ready = {at: replace(each, wanted=()) for at, each in done.items() if each.is_answered}
         return passages
 
     if not client:
@@ -52,11 +53,12 @@ def through(
 
 
 def _answered(waiting: dict[int, Passage], client: Client) -> dict[int, Passage]:
-    answers = client.ask([asked for passage in waiting.values() for asked in passage.wanted]) if waiting else {}
-    return {
-        at: _with_answers(each, [answers[r.key] for r in each.wanted if r.key in answers])
-        for at, each in waiting.items()
-    }
+    answers = client.ask([asked for passage in waiting.values() for asked in passage.wanted])
+    found = {}
+    for at, passage in waiting.items():
+        own = [answers[asked.key] for asked in passage.wanted if asked.key in answers]
+        found[at] = _with_answers(passage, own)
+    return found
 
 
 def _with_answers(passage: Passage, answers: Sequence[Answer]) -> Passage:
@@ -70,12 +72,14 @@ def tried(settings: Settings, known: dict[str, Answer], client: Client | None) -
     """The trust that the verifier earns, and the answers that were fetched to find it. None if it is unfinished."""
     fetched: dict[str, Answer] = {}
     while client and (wanted := trial_requests(settings.llm, known | fetched)):
-        fetched |= (answers := client.ask(wanted))
+        answers = client.ask(wanted)
+        fetched |= answers
         if len(answers) < len(wanted):
             break
-    trust, kept = trust_from(settings.llm, known | fetched), [e for e in fetched.values() if e.problem != FAILED]
+    trust = trust_from(settings.llm, known | fetched)
+    kept = [each for each in fetched.values() if each.problem != FAILED]
     may_be_the_servers_fault = not trust and len(kept) < len(fetched)
-    return None if may_be_the_servers_fault else trust, kept
+    return (None if may_be_the_servers_fault else trust), kept
 
 
 def why_untried(client: Client) -> str:

@@ -20,17 +20,22 @@ REGIONS = (0.5, 0.25, 0.9)
 def shortlist(passages: Sequence[Passage], settings: Settings) -> list[Passage]:
     contested = {at: each for at, each in enumerate(passages) if _is_contested(each, settings)}
     if settings.models.parser == "spacy":
-        wanted = (*contested.values(), *(each for each in passages if each.is_decided and len(each.candidates) > 1))
-        texts = (each.text for passage in wanted for each in passage.candidates if not each.stopped)
-        parse([text for text in texts if len(text) <= settings.limits.fused_characters])
+        decided = [each for each in passages if each.is_decided and len(each.candidates) > 1]
+        candidates = [each for passage in (*contested.values(), *decided) for each in passage.candidates]
+        _parse_ahead([each for each in candidates if not each.stopped], settings)
     contests = {at: Contest(with_parents(passage, settings), settings) for at, passage in contested.items()}
     # In rounds, so that the parser has a batch each time.
     while due := [(contest, each) for contest in contests.values() for each in contest.due()]:
         if settings.guards.enabled:
-            parse([each.text for _, each in due if len(each.text) <= settings.limits.fused_characters])
+            _parse_ahead([each for _, each in due], settings)
         for contest, each in due:
             contest.checked[each.text] = ruled(contest.passage, each, settings)
     return [contests[at].decided() if at in contests else _uncontested(p, settings) for at, p in enumerate(passages)]
+
+
+def _parse_ahead(candidates: Sequence[Candidate], settings: Settings) -> None:
+    """The parser is faster on a batch, and remembers what it has parsed."""
+    parse([each.text for each in candidates if len(each.text) <= settings.limits.fused_characters])
 
 
 def _is_contested(passage: Passage, settings: Settings) -> bool:
@@ -65,9 +70,13 @@ class Contest:
             return self.at_once
         if len(self.checked) >= len(self.at_once) + self.settings.shortlist.checked:
             return []
-        standing = [[e for e in order if not self.checked.get(e.text, e).stopped] for order in self.orders]
-        leaders = (each for place in range(self.size) for order in standing for each in order[place : place + 1])
-        return [each for each in leaders if each.text not in self.checked][:1]
+        stopped = {text for text, each in self.checked.items() if each.stopped}
+        rankings = [[each for each in order if each.text not in stopped] for order in self.orders]
+        for place in range(self.size):
+            for ranking in rankings:
+                if place < len(ranking) and ranking[place].text not in self.checked:
+                    return [ranking[place]]
+        return []
 
     def decided(self) -> Passage:
         """The first of each region's ranking that passed are marked."""
@@ -102,7 +111,8 @@ class Contest:
 def new_fusions(passage: Passage, describing: Describing, settings: Settings) -> list[Candidate]:
     """The new texts in the word graph that agree most with the rewrites."""
     found: dict[str, Candidate] = {}
-    known, most = {each.text for each in passage.candidates}, settings.shortlist.enabled and settings.shortlist.scored
+    known = {each.text for each in passage.candidates}
+    most = settings.shortlist.scored if settings.shortlist.enabled else None
     merit = describing.describe.consensus if most else None
     (proposals,) = fusions([Brief(passage.source, parents=parsed(passage.parents, settings), merit=merit)], settings)
     for each in map(candidate_of, proposals):

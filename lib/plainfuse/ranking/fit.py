@@ -28,7 +28,8 @@ def fit(
     for dial, preference in zip(DIALS, preferences.T, strict=True):
         if (speaks := preference != 0).any():
             weights = _with_signs(standard[speaks], preference[speaks], wanted)
-            fitted[dial] = weights / (np.sqrt(np.mean((standard @ weights) ** 2)) or 1) / scale
+            spread = np.sqrt(np.mean((standard @ weights) ** 2)) or 1
+            fitted[dial] = weights / spread / scale
     if not fitted:
         raise InputError("the ratings prefer no text to another: rate at least two different texts for a source")
     rows = np.array([fitted[min(fitted, key=lambda known: abs(known - dial))] for dial in DIALS])
@@ -38,9 +39,12 @@ def fit(
 def _with_signs(differences: Matrix, preference: Matrix, signs: Matrix) -> Matrix:
     """Features that overlap can take any sign between them. The one that is most wrong is left out, until none is."""
     used = np.ones(len(signs))
-    while ((weights := _separate(differences * used, preference)) * signs).min() < 0:
-        used[(weights * signs).argmin()] = 0
-    return weights
+    while True:
+        weights = _separate(differences * used, preference)
+        agreement = weights * signs
+        if agreement.min() >= 0:
+            return weights
+        used[agreement.argmin()] = 0
 
 
 def _separate(differences: Matrix, preference: Matrix) -> Matrix:

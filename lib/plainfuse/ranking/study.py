@@ -38,7 +38,6 @@ def unseen_accuracy(pairs: Pairs, without: str | None = None) -> list[float | No
 def correlations(names: Sequence[str], features: Matrix, ratings: Sequence[Rating]) -> pd.DataFrame:
     """Pearson's r of each feature with each rating, and with their geometric mean."""
     rows = [(each.adequacy, each.simplicity, utility(each, 0.5), each.overall) for each in ratings]
-    rated = pd.DataFrame(rows, columns=["adequacy", "simplicity", "both", "overall"], dtype=float).dropna(
-        axis=1, how="all"
-    )
+    scales = ["adequacy", "simplicity", "both", "overall"]
+    rated = pd.DataFrame(rows, columns=scales, dtype=float).dropna(axis=1, how="all")
     return pd.DataFrame(features, columns=names).join(rated).corr().loc[list(names), rated.columns]

@@ -41,17 +41,21 @@ def write_requests(folder: Path, requests: Iterable[Request]) -> int:
     count, files = 0, 0
     filling: dict[str, tuple[TextIO, int, int]] = {}  # by model: a file, its lines and its bytes
     with ExitStack() as stack:
-        for count, each in enumerate(requests, start=1):  # noqa: B007
-            line = json.dumps(
-                {"custom_id": each.key, "method": "POST", "url": "/v1/chat/completions", "body": each.sent()}
-            )
-            opened, lines, size = filling.get(each.body["model"], (None, 0, 0))
+        for each in requests:
+            count += 1
+            model, line = each.body["model"], _line_for(each)
+            opened, lines, size = filling.get(model, (None, 0, 0))
             if not opened or lines == _MOST_REQUESTS or size + len(line) >= _MOST_BYTES:
                 files += 1
                 opened = stack.enter_context((folder / f"requests-{files:04}.jsonl").open("w", encoding="ascii"))
                 lines, size = 0, 0
-            filling[each.body["model"]] = opened, lines + 1, size + opened.write(line + "\n")
+            size += opened.write(line + "\n")
+            filling[model] = opened, lines + 1, size
     return count
+
+
+def _line_for(asked: Request) -> str:
+    return json.dumps({"custom_id": asked.key, "method": "POST", "url": "/v1/chat/completions", "body": asked.sent()})
 
 
 def answer_on(line: str) -> Answer | None:

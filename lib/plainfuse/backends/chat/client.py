@@ -18,6 +18,7 @@ _TRIES = 5  # for a request that fails while the server answers others
 _LONGEST_PAUSE = 8  # seconds between tries, unless the server names its own
 _LONGEST_RETRY_AFTER = 120
 _BUSY = (408, 409, 429, 502, 503, 504)
+_ADVICE = {401: "check OPENAI_API_KEY", 403: "check OPENAI_API_KEY", 404: "check llm.model and llm.url"}
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,12 @@ class Client:
         self._api = openai.AsyncOpenAI(base_url=llm.url, api_key=allowance.key or "none", max_retries=0, timeout=600)
         self._slots = asyncio.Semaphore(max(1, int(llm.concurrency * allowance.share)))
         self._asked: dict[str, asyncio.Task] = {}
-        self._next_turn, self._tokens_held = 0.0, 0
+        self._next_turn = 0.0  # when the limits on rates allow another request
+        self._tokens_held = 0  # for the requests in flight
         self._silent_since: float | None = None  # when a request was first sent with no answer since
-        self._patience, self._answers, self._last_fault = llm.patience, 0, "it does not answer"
+        self._patience = llm.patience  # seconds of that silence; more while the server asks for a longer pause
+        self._answers = 0  # how many the server has given
+        self._last_fault = "it does not answer"
         self._unsupported: set[str] = set()  # fields that this server refuses
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
@@ -69,7 +73,10 @@ class Client:
             if each.key not in self._asked:
                 self._asked[each.key] = asyncio.create_task(self._answered(each))
         tasks = {self._asked[each.key] for each in requests}
-        while not self.outage and (await asyncio.wait(tasks, timeout=0.25))[1]:
+        while not self.outage:
+            _, pending = await asyncio.wait(tasks, timeout=0.25)
+            if not pending:
+                break
             if self._silence() > self._patience:
                 self._fail(f"no answer for {self._patience:.0f} s (llm.patience): {self._last_fault}")
         for task in tasks:
@@ -124,17 +131,15 @@ class Client:
                         self._silent_since, cause = None, self._without_key(str(fault))
                         return replace(other, request=asked.key, reply=cause, problem=FAILED, waited=waited)
                 pause = fault.pause or min(_LONGEST_PAUSE, 0.25 * 2**tries)
-                self._patience = max(self._patience, pause + 5) if fault.pause else self._patience
+                if fault.pause:
+                    self._patience = max(self._patience, pause + 5)
                 await asyncio.sleep(pause)
                 waited += pause
                 continue
             if answer:
-                self._silent_since, self._patience, self._answers = None, self._llm.patience, self._answers + 1
-                if not answer.prompt_tokens and not answer.problem:  # a server that does not count
-                    answer = replace(
-                        answer, prompt_tokens=asked.prompt_tokens, completion_tokens=tokens_in(answer.reply)
-                    )
-                return replace(answer, waited=round(waited, 3))
+                self._silent_since, self._patience = None, self._llm.patience
+                self._answers += 1
+                return replace(_counted(answer, asked), waited=round(waited, 3))
         return None
 
     async def _probed(self, asked: Request) -> Answer | None:
@@ -173,7 +178,8 @@ class Client:
         raise _Passing("its reply is empty, or is no chat completion")
 
     def _after_error(self, asked: Request, sent: dict[str, Any], error: Any) -> Answer | None:
-        status, says = error.status_code, self._without_key(" ".join(str(error.body or error.message).split()))[:300]
+        status, in_one_line = error.status_code, " ".join(str(error.body or error.message).split())
+        says = self._without_key(in_one_line)[:300]
         if answer := refusal_in(asked.key, status, error.body):
             return answer
         unsupported = [name for name in ("max_tokens", "temperature", "seed") if name in sent and name in says]
@@ -182,10 +188,8 @@ class Client:
         elif (status in _BUSY or status >= 500) and "insufficient_quota" not in says:
             raise _Passing(f"status {status}, {says}", status in _BUSY, _retry_after(error.response.headers))
         else:
-            advice = {401: "check OPENAI_API_KEY", 403: "check OPENAI_API_KEY", 404: "check llm.model and llm.url"}
-            self._fail(
-                f"status {status}, {says}; {advice.get(status, 'the request for ' + sent['model'] + ' was refused')}"
-            )
+            advice = _ADVICE.get(status, f"the request for {sent['model']} was refused")
+            self._fail(f"status {status}, {says}; {advice}")
         return None
 
     def _fail(self, cause: str) -> None:
@@ -193,6 +197,13 @@ class Client:
 
     def _without_key(self, message: str) -> str:
         return message.replace(self._allowance.key, "[key]") if self._allowance.key else message
+
+
+def _counted(answer: Answer, asked: Request) -> Answer:
+    """With an estimate of its tokens, if the server does not count them."""
+    if answer.prompt_tokens or answer.problem:
+        return answer
+    return replace(answer, prompt_tokens=asked.prompt_tokens, completion_tokens=tokens_in(answer.reply))
 
 
 def _retry_after(headers: Any) -> float | None:

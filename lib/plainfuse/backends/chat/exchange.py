@@ -40,8 +40,8 @@ class Request:
 
     def sent(self, refused: Collection[str] = ()) -> dict[str, Any]:
         """Without the fields that are null, or that the server has refused. A refused limit takes its newer name."""
-        name = _NEWER_LIMIT if _LIMIT in refused else self._limit
-        body = self.body | {_LIMIT: None} | {name: self.body[self._limit]}
+        limit = _NEWER_LIMIT if _LIMIT in refused else self._limit
+        body = self.body | {_LIMIT: None} | {limit: self.body[self._limit]}
         return {name: value for name, value in body.items() if value is not None and name not in refused}
 
     def with_more_room(self) -> "Request":

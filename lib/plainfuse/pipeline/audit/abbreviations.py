@@ -23,7 +23,9 @@ def abbreviations(wordings: Sequence[Wording]) -> Iterator[tuple[int, Remark]]:
     whole = "\n".join(wording.seen for wording in wordings)
     explained = listed("well_known") | {each.short for each in explained_in(whole)}
     for number, wording in enumerate(wordings):
-        for match in () if _is_set_in_capitals(wording.seen) else _USE.finditer(wording.own):
+        if _is_set_in_capitals(wording.seen):
+            continue
+        for match in _USE.finditer(wording.own):
             letters = match["letters"]
             if letters not in explained and not _is_something_else(match):
                 yield number, Remark("abbreviation", *match.span(), letters, f"“{letters}” is never spelt out")

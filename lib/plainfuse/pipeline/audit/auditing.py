@@ -64,11 +64,13 @@ def audit(document: formats.Document, settings: Settings) -> Audit:
         for number, piece in enumerate(pieces)
         if piece.kind in ("sentence", "fixed") and not foreign[number]
     }
-    whole = [
-        (number, remark) for number, own in sentences.items() for remark in heavy(pieces[number].text, own, settings)
-    ]
-    remarks = [each for each in (*whole, *_on_words(wordings, settings)) if each[1].kind not in settings.audit.skip]
-    remarks.sort(key=lambda each: (each[0], each[1].start, -each[1].end))
+    on_sentences: list[Numbered] = []
+    for number, own in sentences.items():
+        on_sentences += ((number, remark) for remark in heavy(pieces[number].text, own, settings))
+    hard = sum(remark.kind == "hard_sentence" for _, remark in on_sentences)
+    found = (*on_sentences, *_on_words(wordings, settings))
+    remarks = [(number, remark) for number, remark in found if remark.kind not in settings.audit.skip]
+    remarks.sort(key=_reading_order)
     source, in_source = _source(document)
     words = sum(own.words for own in counts)
     return Audit(
@@ -76,7 +78,7 @@ def audit(document: formats.Document, settings: Settings) -> Audit:
         grade=round(summed(sentences.values()).grade, 2) if sentences else None,
         words=words,
         sentences=len(sentences),
-        hard_share=round(sum(remark.kind == "hard_sentence" for _, remark in whole) / max(1, len(sentences)), 4),
+        hard_share=round(hard / max(1, len(sentences)), 4),
         priority=round(100 * len(remarks) / max(words, _SHORTEST), 2),
         findings=tuple(
             Finding(remark.kind, "source", *in_source(number, remark), remark.reason) for number, remark in remarks
@@ -91,6 +93,12 @@ def signature(settings: Settings) -> str:
     lists = [data_file("plainfuse.pipeline.audit", name) for name in ("jargon", "patterns")]
     content = [AUDIT_VERSION, chosen, settings.limits.sentence_characters, lists, data_file("plainfuse.text", "words")]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _reading_order(numbered: Numbered) -> tuple[int, int, int]:
+    """Of two that start together, the longer comes first."""
+    number, remark = numbered
+    return number, remark.start, -remark.end
 
 
 def _wording(located: Located, is_not_english: bool, settings: Settings) -> Wording:
@@ -142,11 +150,12 @@ def _source(document: formats.Document) -> tuple[str, Callable[[int, Remark], tu
 
 
 def _excerpt(located: Located, remark: Remark, document: formats.Document) -> Excerpt:
-    (piece, paragraph, sentence), (_, start, end, term, _) = located, remark
+    piece, paragraph, sentence = located
+    start, end = remark.start, remark.end
     before, after = piece.text[:start], piece.text[end:]
     if len(before) > _AROUND:
         before = "…" + before[-_AROUND:].split(" ", 1)[-1]
     if len(after) > _AROUND:
         after = after[:_AROUND].rsplit(" ", 1)[0] + "…"
     line = document.line_at(paragraph.visible.start_of(sentence.start + start))
-    return Excerpt(line, term, before, piece.text[start:end], after)
+    return Excerpt(line, remark.term, before, piece.text[start:end], after)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
 
 from plainfuse.pipeline.audit.terms import is_explained
 from plainfuse.pipeline.audit.wording import Remark, Wording, listed
@@ -45,8 +44,11 @@ def _is_familiar(word: str) -> bool:
 
 def _roots(word: str) -> Iterator[str]:
     """What may be left without a beginning or an ending whose sense is plain: "resubmitted" gives "submit"."""
-    for rest in (word, *(word.removeprefix(each) for each in listed("plain_beginnings") if word.startswith(each))):
-        stems = (rest.removesuffix(each) for each in listed("plain_endings") if rest.endswith(each))
-        respelt = ((stem, f"{stem}e", re.sub("i$", "y", stem), re.sub(r"(.)\1$", r"\1", stem)) for stem in stems)
-        roots = [rest, *chain.from_iterable(respelt)]
+    rests = [word.removeprefix(each) for each in listed("plain_beginnings") if word.startswith(each)]
+    for rest in (word, *rests):
+        stems = [rest.removesuffix(each) for each in listed("plain_endings") if rest.endswith(each)]
+        roots = [rest]
+        for stem in stems:
+            with_y, undoubled = re.sub("i$", "y", stem), re.sub(r"(.)\1$", r"\1", stem)
+            roots += [stem, f"{stem}e", with_y, undoubled]
         yield from (root for root in roots if len(root) >= _SHORTEST_ROOT)

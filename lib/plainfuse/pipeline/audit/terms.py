@@ -12,6 +12,10 @@ from plainfuse.text.inflection import other_forms, regular_plural, regular_verb_
 from plainfuse.text.lexicon import data_file
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
+_EXPLAINED_AFTER = re.compile(
+    r" ?\((?:an? )?[^\W\d_]{3}|,? (?:which )?(?:means?|is when|also (?:called|known))\b|, or an?\b"
+)
+_EXPLAINED_BEFORE = re.compile(r"\b(?:called|known as) (?:an? |the )?$")
 ALLOWED = "allowed"  # the kind of a term that the glossary protects or prefers
 
 
@@ -33,7 +37,9 @@ class Terms:
         """The longest term at each place. No two overlap."""
         reached = 0
         for token in _TOKEN.finditer(text):
-            for form, entry in self._by_first_word.get(token[0].lower(), ()) if token.start() >= reached else ():
+            if token.start() < reached:
+                continue
+            for form, entry in self._by_first_word.get(token[0].lower(), ()):
                 if match := term_pattern(form).match(text, token.start()):
                     reached = match.end()
                     yield *match.span(), entry
@@ -49,12 +55,6 @@ def jargon(wording: Wording) -> Iterator[Remark]:
     for start, end, (kind, term, plainer) in _jargon().found(wording.own):
         if not wording.is_in_a_name(start, end) and not is_explained(wording, start, end):
             yield Remark(kind, start, end, term, f"“{term}” is jargon; try: {plainer}")
-
-
-_EXPLAINED_AFTER = re.compile(
-    r" ?\((?:an? )?[^\W\d_]{3}|,? (?:which )?(?:means?|is when|also (?:called|known))\b|, or an?\b"
-)
-_EXPLAINED_BEFORE = re.compile(r"\b(?:called|known as) (?:an? |the )?$")
 
 
 def is_explained(wording: Wording, start: int, end: int) -> bool:
@@ -80,12 +80,9 @@ def _of_a_glossary(replace: tuple[tuple[str, str], ...], protect: tuple[str, ...
 def _jargon() -> Terms:
     lists = data_file("plainfuse.pipeline.audit", "jargon")
     inflections = {"fixed": lambda term: [], "nouns": lambda term: [regular_plural(term)], "verbs": regular_verb_forms}
-    return Terms(
-        {
-            form: Entry("jargon", term, plainer)
-            for name, inflected in inflections.items()
-            for spellings, plainer in lists[name].items()
-            for term in spellings.split("|")
-            for form in (term, *inflected(term))
-        }
-    )
+    forms = {}
+    for name, inflected in inflections.items():
+        for spellings, plainer in lists[name].items():
+            for term in spellings.split("|"):
+                forms |= dict.fromkeys((term, *inflected(term)), Entry("jargon", term, plainer))
+    return Terms(forms)

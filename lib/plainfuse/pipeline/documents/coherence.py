@@ -23,6 +23,7 @@ _PRONOUNS = {
     "she": "she",
     "her": "she",
 }
+_BARE_POINTERS = {"this": "this", "that": "this", "these": "they"}  # pronouns too, where no noun follows
 _OPENING = re.compile(r"(?:(?:[\w ]{1,20},|But|And|So|If|When|Then) )?(\w+)(?: (\w+))?")
 _NO_THING = re.compile(r"[Ii]t(?: is|['’]s| was| \w+ be) (?:\w+ ){1,3}?(?:to|that|for)\b")  # "It is unlawful to"
 _DEMONSTRATIVE = re.compile(r"\b(?:[Tt]h(?:is|ese|ose)|That|[Ss]uch(?: an?)?|[Tt]he (?:same|said))((?: [\w-]+){1,3})")
@@ -47,9 +48,11 @@ def contexts(pieces: Sequence[Piece], with_surroundings: bool = False) -> Iterat
         links += [word for _, word in _links(before.text, piece.text)] if before else []
         continues = bool(piece.lead_in) and pieces[at - 1].block != piece.block and not _stands_alone(piece)
         leans = with_surroundings and (continues or piece.place == "cell" or leans_back(piece.text))
+        previous = before.text if before else ""
+        leant_on = piece.lead_in if continues else previous
         yield Context(
             heading=piece.heading if leans else "",
-            before="" if not leans else piece.lead_in if continues else before.text if before else "",
+            before=leant_on if leans else "",
             kept=piece.kept,
             terms=tuple(dict.fromkeys([*defined.used_in(piece.text), *links])),
             continues=continues,
@@ -75,7 +78,9 @@ def _links(first: str, second: str) -> Iterator[tuple[str, str]]:
     named = {stem(word.lower()): word for word in re.findall(r"[\w-]+", first)}
     introduced = {stem(word.lower()): word for word in _after(_INDEFINITE, first)}
     for pattern, known in ((_DEMONSTRATIVE, named), (_DEFINITE, introduced)):
-        yield from ((known[root], word) for word in _after(pattern, second) if (root := stem(word.lower())) in known)
+        for word in _after(pattern, second):
+            if (root := stem(word.lower())) in known:
+                yield known[root], word
 
 
 def _after(determiner: re.Pattern[str], text: str) -> Iterator[str]:
@@ -89,7 +94,7 @@ def _pointer(sentence: str) -> str:
         return ""
     word, following = opening[1].lower(), (opening[2] or "").lower()
     is_bare = not is_content(following) or (word == "this" and following.endswith("s"))  # "This means"
-    return {"this": "this", "that": "this", "these": "they"}.get(word, "") * is_bare or _PRONOUNS.get(word, "")
+    return _BARE_POINTERS[word] if is_bare and word in _BARE_POINTERS else _PRONOUNS.get(word, "")
 
 
 def leans_back(sentence: str) -> bool:

@@ -19,9 +19,11 @@ def occurrences(texts: Sequence[str]) -> list[str]:
 
 def decided(pieces: Sequence[Piece], decisions: Sequence[Decision]) -> dict[int, Decision]:
     """By piece number. A decision from elsewhere changes no quotation, and must keep the words that have markup."""
+    if not decisions:
+        return {}
     made = {(each.source, each.occurrence): each for each in decisions}
     found = {}
-    for at, occurrence in enumerate(occurrences([piece.text for piece in pieces]) if made else ()):
+    for at, occurrence in enumerate(occurrences([piece.text for piece in pieces])):
         piece = pieces[at]
         own, shared = made.get((piece.text, occurrence)), made.get((piece.text, None))
         if own:

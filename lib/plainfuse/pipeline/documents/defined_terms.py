@@ -40,7 +40,9 @@ class DefinedTerms:
 
     def used_in(self, text: str) -> Iterator[str]:
         """As the text spells them."""
-        for word in _WORD.finditer(text) if self._by_first_word else ():
+        if not self._by_first_word:
+            return
+        for word in _WORD.finditer(text):
             uses = (pattern.match(text, word.start()) for pattern in self._by_first_word.get(_key(word.group()), ()))
             if use := next(filter(None, uses), None):
                 yield use.group()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from plainfuse.formats import Piece
 from plainfuse.pipeline.documents.coherence import leans_back
@@ -50,11 +50,14 @@ def within_budget(items: Sequence[Item], budget: int, settings: Settings) -> Ite
     sizes = [words_in([item.piece for item in part], [item.source for item in part]) for part in parts]
     left, orphan = sum(sizes), False
     for part, size in zip(parts, sizes, strict=True):
-        picked = _edited(part, budget * size // left if size < left else budget, orphan, settings)
+        share = budget * size // left if size < left else budget
+        picked = _edited(part, share, orphan, settings)
         yield from picked
         for item, wording in zip(part, picked, strict=True):
-            orphan = not wording if item.is_prose else orphan
-        budget, left = budget - words_in([item.piece for item in part], picked), left - size
+            if item.is_prose:
+                orphan = not wording
+        budget -= words_in([item.piece for item in part], picked)
+        left -= size
 
 
 def _edited(items: Sequence[Item], budget: int, orphan: bool, settings: Settings) -> list[str | None]:
@@ -100,20 +103,23 @@ def _within(
 
 def _needs(items: Sequence[Item], at: int, orphan: bool) -> Iterator[tuple[int, ...]]:
     """Groups of other items. This one may stay only if one of each group does."""
-    item = items[at]
+    item, earlier, later = items[at], range(at - 1, -1, -1), range(at + 1, len(items))
+    following = items[at + 1].piece if later else None
     if item.piece.kind == "heading":
-        below = takewhile(lambda later: items[later].piece.kind != "heading", range(at + 1, len(items)))
-        if under := tuple(below) or tuple(range(at + 1, len(items)))[:1]:
-            yield under
+        section = tuple(takewhile(lambda other: items[other].piece.kind != "heading", later))
+        if following:
+            yield section or (at + 1,)
     elif item.is_prose and (item.piece.kind == "quotation" or leans_back(item.source)):
-        before = tuple(islice((earlier for earlier in range(at - 1, -1, -1) if items[earlier].is_prose), 1))
-        if before or orphan:
-            yield before
-    if lead_in := item.piece.lead_in:
-        above = (earlier for earlier in range(at - 1, -1, -1) if items[earlier].piece.text == lead_in)
-        if found := tuple(islice(above, 1)):
-            yield found
-    if at + 1 < len(items) and items[at + 1].piece.lead_in == item.piece.text:
-        yield tuple(takewhile(lambda later: items[later].piece.lead_in, range(at + 1, len(items))))
-    if at + 1 < len(items) and items[at + 1].piece.kind == "quotation":  # an open quotation must close
+        leant_on = next((other for other in earlier if items[other].is_prose), None)
+        if leant_on is not None:
+            yield (leant_on,)
+        elif orphan:
+            yield ()  # which nothing can meet
+    if item.piece.lead_in:
+        lead_in = next((other for other in earlier if items[other].piece.text == item.piece.lead_in), None)
+        if lead_in is not None:
+            yield (lead_in,)
+    if following and following.lead_in == item.piece.text:  # a lead-in needs an item of its list
+        yield tuple(takewhile(lambda other: items[other].piece.lead_in, later))
+    if following and following.kind == "quotation":  # an open quotation must close
         yield (at + 1,)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from plainfuse.formats import Piece, holds
-from plainfuse.pipeline.house_notes import after_insertions
+from plainfuse.pipeline.house_notes import after_insertions, with_the_glossary
 from plainfuse.pipeline.records import Candidate, Passage
 from plainfuse.proposers.house_style import glosses
 from plainfuse.settings import plain_term
@@ -22,8 +22,10 @@ def glossed(
     left = {plain_term(term): gloss for term, gloss in explain.items() if gloss.lower() not in said}
     terms, found = tuple(left), {}
     for at, wording in chosen.items():
-        used = (term for *_, term in first_uses(wording.text, terms)) if left and pieces[at].kind == "sentence" else ()
-        if not (new := {term: left[term] for term in used if term in left}):
+        if not left or pieces[at].kind != "sentence":
+            continue
+        new = {term: left[term] for *_, term in first_uses(wording.text, terms) if term in left}
+        if not new:
             continue
         edits = glosses(wording.text, new) if passages[at].skipped in _OPEN else []
         text = joined(edited(wording.text, "source", edits))
@@ -35,7 +37,7 @@ def glossed(
                 wording,
                 text=text,
                 origin="grammar" if wording.origin == "source" else wording.origin,
-                author=" + ".join(sorted({"glossary", *(wording.author.split(" + ") if wording.author else ())})),
+                author=with_the_glossary(wording.author, " + "),
                 risk=wording.risk or 0.0,
                 findings=after_insertions(wording.findings, edits),
             )

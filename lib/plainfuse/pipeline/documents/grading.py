@@ -51,9 +51,10 @@ def toward(goal: float, passages: Sequence[Options], max_risk: float = 1.0) -> l
     draft.lower([(at, passages[at].best) for at in hard], goal, must_gain=False)
     others = [(at, each) for at in hard for each in passages[at].others if each.risk <= most_for_a_grade(max_risk)]
     draft.lower(others, goal, must_gain=True)
-    for at in sorted(hard, key=lambda at: -draft.chosen[at].risk) if draft.total.grade <= goal else ():
-        if draft.with_one(at, passages[at].least).grade <= goal:
-            draft.take(at, passages[at].least)
+    if draft.total.grade <= goal:
+        for at in sorted(hard, key=lambda at: -draft.chosen[at].risk):
+            if draft.with_one(at, passages[at].least).grade <= goal:
+                draft.take(at, passages[at].least)
     return [each.text for each in draft.chosen]
 
 

@@ -15,7 +15,7 @@ from plainfuse.pipeline.documents.opening import document_of
 from plainfuse.pipeline.documents.salience import load_salience, salience_features
 from plainfuse.pipeline.documents.style_notes import with_style_notes
 from plainfuse.pipeline.records import Candidate, Outcome, Passage, Result, Simplified, Text
-from plainfuse.pipeline.results import author_of, origin_of, risk_of, status_of
+from plainfuse.pipeline.results import authors_of, origin_of, risk_of, status_of
 from plainfuse.settings import Settings
 from plainfuse.text.ngram_model import load_ngrams
 
@@ -43,15 +43,18 @@ def join_document(text: Text, passages: Sequence[Passage], settings: Settings) -
         winner = passage.candidates[0] if is_refused else chosen.get(at)
         outcome = _outcome(piece, passage, winner, edits.get(at, piece.text), offers.get(at, ()))
         outcomes.append(unwritten(outcome) if is_refused else outcome)
-        winners += [winner] if winner else []
+        if winner:
+            winners.append(winner)
     if settings.glossary.replace:
         outcomes = list(with_style_notes(pieces, outcomes, settings.glossary))
     output = document.prose(edits) if text.file_bytes else str(document.edited(edits))
     result = _result(pieces, outcomes, winners, output, level)
     if (goal := settings.documents.grade) is None:
         return Simplified(tuple(passages), (result,), tuple(outcomes))
-    is_reached = grade_of(_prose(outcomes)) <= goal and result.status != "nothing_fits"
-    return Simplified(tuple(passages), (result,), tuple(outcomes), is_reached, tuple(above(goal, _prose(outcomes))))
+    prose = _prose(outcomes)
+    is_reached = grade_of(prose) <= goal and result.status != "nothing_fits"
+    too_hard = tuple(above(goal, prose))
+    return Simplified(tuple(passages), (result,), tuple(outcomes), grade_reached=is_reached, above_grade=too_hard)
 
 
 def _offered(passage: Passage, piece: Piece, level: str) -> Offer:
@@ -86,17 +89,24 @@ def _within_the_budget(
 ) -> dict[int, Candidate]:
     """Without the pieces that are dropped. The words of those that are `staying` are spent first."""
     budget, level = settings.documents.max_words, settings.levels[0]
-    if budget is None or words_in([pieces[at] for at in chosen], [each.text for each in chosen.values()]) <= budget:
+    if budget is None or _words_of(pieces, chosen) <= budget:
         return chosen
-    fixed = {at: chosen[at] for at in staying}
-    budget = max(0, budget - words_in([pieces[at] for at in fixed], [each.text for each in fixed.values()]))
-    free, prose = [at for at in offers if at not in fixed], [at for at in offers if pieces[at].kind in PROSE]
+    kept = {at: chosen[at] for at in staying}
+    left = max(0, budget - _words_of(pieces, kept))
+    free, prose = [at for at in offers if at not in kept], [at for at in offers if pieces[at].kind in PROSE]
     salience = dict(zip(prose, _salience([pieces[at].text for at in prose], category, settings), strict=True))
-    items = [
-        Item(pieces[at], {each.text: each.scores[level] for each in offers[at]}, salience.get(at, 0.5)) for at in free
-    ]
-    picked = zip(free, within_budget(items, budget, settings), strict=True)
-    return dict(sorted((fixed | {at: _worded(offers[at], text) for at, text in picked if text}).items()))
+    items = []
+    for at in free:
+        scores = {each.text: each.scores[level] for each in offers[at]}
+        items.append(Item(pieces[at], scores, salience.get(at, 0.5)))
+    for at, text in zip(free, within_budget(items, left, settings), strict=True):
+        if text:
+            kept[at] = _worded(offers[at], text)
+    return dict(sorted(kept.items()))
+
+
+def _words_of(pieces: Sequence[Piece], chosen: dict[int, Candidate]) -> int:
+    return words_in([pieces[at] for at in chosen], [each.text for each in chosen.values()])
 
 
 def _worded(offer: Offer, text: str) -> Candidate:
@@ -110,9 +120,7 @@ def _salience(sentences: Sequence[str], category: str | None, settings: Settings
 
 
 def _outcome(piece: Piece, passage: Passage, winner: Candidate | None, written: str | None, offer: Offer) -> Outcome:
-    placed = Outcome(
-        piece.text, written, "source", "", None, None, (), piece.kind, piece.heading, piece.block, piece.line
-    )
+    placed = Outcome(piece.text, written, kind=piece.kind, heading=piece.heading, block=piece.block, line=piece.line)
     if not winner:
         return replace(placed, status="dropped" if offer else "approved")
     if passage.is_decided or written == piece.text:
@@ -120,8 +128,9 @@ def _outcome(piece: Piece, passage: Passage, winner: Candidate | None, written: 
         status = "not_needed" if is_held_back else status_of([passage], is_changed=False)
     else:
         status = "simplified"
-    told = {"origin": winner.origin, "author": winner.author, "risk": risk_of([winner]), "findings": winner.findings}
-    return replace(placed, status=status, **told)  # type: ignore[arg-type]
+    return replace(
+        placed, origin=winner.origin, status=status, author=winner.author, risk=risk_of([winner]), findings=winner.findings
+    )
 
 
 def unwritten(outcome: Outcome) -> Outcome:
@@ -137,17 +146,18 @@ def _result(
     pieces: Sequence[Piece], outcomes: Sequence[Outcome], winners: Sequence[Candidate], output: str, level: str
 ) -> Result:
     is_changed = any(each.simplification != each.source for each in outcomes)
+    if_changed = "simplified" if winners else "nothing_fits"
     return Result(
         simplicity=level,
         simplification=output,
         origin=origin_of({winner.origin for winner in winners}),
         changed=is_changed,
-        status="unchanged" if not is_changed else "simplified" if winners else "nothing_fits",
+        status=if_changed if is_changed else "unchanged",
         score=round(fmean([winner.scores.get(level, 0) for winner in winners] or [0]), 6),
         words_before=words_in(pieces, [piece.text for piece in pieces]),
         words_after=words_in(pieces, [each.simplification for each in outcomes]),
         grade_before=round(grade_of(piece.text for piece in pieces if piece.kind in PROSE), 2),
         grade_after=round(grade_of(_prose(outcomes)), 2),
-        author=author_of(winners),
+        author=authors_of(winners),
         risk=risk_of(winners),
     )

@@ -28,7 +28,9 @@ def with_style_notes(pieces: Sequence[Piece], outcomes: Sequence[Outcome], gloss
             word = pronoun.lastindex or 0
             reason = '"{}" may point back to "{}", which is now "{}"'.format(pronoun[word], *earlier)
             found.append(Finding("house_style", "text", *pronoun.span(word), reason))
-        for start, end, preferred in breaches(piece.text, glossary) if text != piece.text else ():
-            if preferred.lower() in PRONOUNS and piece.text[start:end] not in text:
-                addressed[piece.text] = piece.text[start:end], preferred
+        if text != piece.text:
+            for start, end, preferred in breaches(piece.text, glossary):
+                term = piece.text[start:end]
+                if preferred.lower() in PRONOUNS and term not in text:
+                    addressed[piece.text] = term, preferred
         yield replace(outcome, findings=(*outcome.findings, *found))

@@ -1,1 +1,1 @@
-"""What the ranker knows of a candidate without a neural model."""
+"""What the ranker knows of a candidate."""

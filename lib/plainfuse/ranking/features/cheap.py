@@ -191,7 +191,8 @@ def new_content(change: Change) -> float:
 
 @feature
 def repeated_content(change: Change) -> float:
-    return sum(max(0, n - max(1, change.before.content[w])) for w, n in change.after.content.items()) / change.size
+    extra_uses = (uses - max(1, change.before.content[word]) for word, uses in change.after.content.items())
+    return sum(max(0, extra) for extra in extra_uses) / change.size
 
 
 @feature

@@ -63,13 +63,12 @@ def _character_fluency(model: str, pairs: Pairs) -> list[Features]:
     texts = [text for _, text in pairs]
     split = [[terms(sentence) for sentence in sentences(text)] for text in texts]
     losses = iter(character_model(model).losses([line for lines in split for line in lines]))
-    return [
-        {
-            "character_lm_loss": sum(sum(next(losses)) for _ in lines)
-            / max(1, sum(map(nltk_tagger.is_content, terms(text))))
-        }
-        for text, lines in zip(texts, split, strict=True)
-    ]
+    found = []
+    for text, lines in zip(texts, split, strict=True):
+        total = sum(map(sum, islice(losses, len(lines))))
+        content_words = sum(map(nltk_tagger.is_content, terms(text)))
+        found.append({"character_lm_loss": total / max(1, content_words)})
+    return found
 
 
 def _relatedness(model: str, pairs: Pairs) -> list[Features]:
