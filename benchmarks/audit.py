@@ -103,4 +103,7 @@ if __name__ == "__main__":
         print("| what | sentences | core-seconds | sentences a core-second | times the cost of a tenth |")
         sources = [row["source"] for row in official(args.data)]
         with tempfile.TemporaryDirectory() as folder:
-            with_spark(sources, Path(folder)) if args.spark else without_spark(sources)
+            if args.spark:
+                with_spark(sources, Path(folder))
+            else:
+                without_spark(sources)

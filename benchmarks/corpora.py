@@ -10,9 +10,8 @@ from pathlib import Path
 
 from plainfuse.text.tokens import terms
 
-# ASSET's 2,000 validation sentences: those that models learn from, those that settings are tuned on, and those
-# kept for reading outputs.
-TRAINING, TUNING, READING = slice(0, 1400), slice(1400, 1800), slice(1800, 2000)
+# Of ASSET's 2,000 validation sentences: those that models learn from, and those that settings are tuned on.
+TRAINING, TUNING = slice(0, 1400), slice(1400, 1800)
 ALIGNING = slice(0, 1000)  # the part of TRAINING that the aligner learns from
 
 
@@ -42,16 +41,13 @@ def asset(data: Path, split: str, given: int = 0, draw: int = 0) -> list[Item]:
 
 def turkcorpus(data: Path, given: int) -> list[Item]:
     """Its tuning sentences, which are ASSET's validation ones, with `given` rewrites. The others are the references."""
-    (sources,), columns = (
-        [lines(f) for f in sorted(data.glob(f"turkcorpus/tune.*.{name}"))] for name in ("orig", "simp.*")
-    )
-    shuffled = (
-        random.Random(source).sample(texts, len(texts)) for source, *texts in zip(sources, *columns, strict=True)
-    )
-    return [
-        Item(source, tuple(texts[:given]), tuple(texts[given:]))
-        for source, texts in zip(sources, shuffled, strict=True)
-    ]
+    (original,) = data.glob("turkcorpus/tune.*.orig")
+    columns = [lines(file) for file in sorted(data.glob("turkcorpus/tune.*.simp.*"))]
+    items = []
+    for source, *texts in zip(lines(original), *columns, strict=True):
+        shuffled = random.Random(source).sample(texts, len(texts))
+        items.append(Item(source, tuple(shuffled[:given]), tuple(shuffled[given:])))
+    return items
 
 
 def letters(text: str) -> str:

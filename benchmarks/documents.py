@@ -64,10 +64,7 @@ def on_articles(data: Path, split: str) -> None:
     row("elementary", elementary)
     row("substitution list", [substituted(text, table) for text in advanced])
     row("lead section", list(map(lead, advanced, budgets)))
-    row(
-        "extraction, then substitution",
-        [extracted(text, budget, table) for text, budget in zip(advanced, budgets, strict=True)],
-    )
+    row("extraction, then substitution", list(map(extracted, advanced, budgets, repeat(table))))
     row("`--grade 7`", each(simplified, advanced, [{"grade": 7}] * len(advanced)))
     row("`--grade 7 --max-words`", each(simplified, advanced, [{"grade": 7, "max_words": most} for most in budgets]))
 
@@ -85,14 +82,8 @@ def on_pages(data: Path, changed: Path, settings: Settings) -> None:
     for id, done in zip(ids, pool().map(simplified_page, files, repeat(settings)), strict=True):
         (result,), own = done.results, [one for one in done.sentences if one.kind in PROSE]
         changes = [one for one in done.sentences if one.simplification != one.source]
-        figures = (
-            f"{result.grade_before:.1f}",
-            f"{result.grade_after:.1f}",
-            done.grade_reached,
-            len(own),
-            len(changes),
-        )
-        print(f"| {id} | {' | '.join(map(str, figures))} |", flush=True)
+        grades = f"{result.grade_before:.1f} | {result.grade_after:.1f} | {done.grade_reached}"
+        print(f"| {id} | {grades} | {len(own)} | {len(changes)} |", flush=True)
         results.append(result)
         prose += own
         rows += (

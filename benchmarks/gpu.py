@@ -7,6 +7,7 @@ dense layers' multiplications alone.
 import argparse
 import time
 from collections.abc import Callable, Iterator
+from itertools import product
 from types import SimpleNamespace
 
 import jax
@@ -36,9 +37,11 @@ def seeded(*shape: int) -> np.ndarray:
 
 def layers(shapes: dict[str, tuple[int, ...]], pattern: str, count: int, biases: bool = True) -> dict:
     weights = {}
-    for name, shape in ((pattern.format(n) + name, shape) for n in range(count) for name, shape in shapes.items()):
-        weights[f"{name}.weight"] = seeded(*shape) + (len(shape) == 1)
-        weights |= {f"{name}.bias": seeded(shape[0])} if biases else {}
+    for number, (part, shape) in product(range(count), shapes.items()):
+        name = pattern.format(number) + part
+        weights[f"{name}.weight"] = seeded(*shape) + (len(shape) == 1)  # a norm's scale is near 1
+        if biases:
+            weights[f"{name}.bias"] = seeded(shape[0])
     return weights
 
 
@@ -116,9 +119,8 @@ def t5(tokens: np.ndarray) -> Iterator[Timed]:
     config = {"d_model": 768, "d_kv": 64, "num_heads": 12, "num_layers": 12, "layer_norm_epsilon": 1e-6}
     config |= {"feed_forward_proj": "gated-gelu", "relative_attention_num_buckets": 32}
     tokenizer = SimpleNamespace(token_to_id=lambda token: 2)
-    adapter = Adapter(
-        "", "", np.arange(3, 6_000), {"controls": seeded(OPEN + 1, 768)}
-    )  # without END, so no row ends early
+    vocabulary = np.arange(3, 6_000)  # without END, so no row ends early
+    adapter = Adapter("", "", vocabulary, {"controls": seeded(OPEN + 1, 768)})
     writer = Writer(Checkpoint(config, weights | {"shared.weight": seeded(WORDS, 768)}, tokenizer), adapter)
     sources = tokens[:, :32].tolist()
 
@@ -155,10 +157,8 @@ def main(peak: float | None, seconds: float) -> None:
             passes += 1
         rate = passes * count / (time.perf_counter() - started)
         teraflops = 2 * weights * rate / 1e12
-        print(
-            f"| {name} | {rate:,.0f} | {teraflops:.3f} | {f'{teraflops / peak:.1%}' if peak else 'give --peak'} |",
-            flush=True,
-        )
+        share = f"{teraflops / peak:.1%}" if peak else "give --peak"
+        print(f"| {name} | {rate:,.0f} | {teraflops:.3f} | {share} |", flush=True)
 
 
 if __name__ == "__main__":

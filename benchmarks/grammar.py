@@ -43,9 +43,8 @@ def main(data: Path, split: str, grammar: str, outputs: Path | None) -> None:
     before, after = (fmean(count(text).grade for text in side) for side in (sources, texts))
     print(f"{len(made)} of {len(rows)} changed: {kinds['substitute']} reworded, {kinds['split']} split, ", end="")
     print(f"{kinds['reorder']} reordered; grade {before:.1f} to {after:.1f}")
-    print(
-        f"{sum(each.features['doubt'] for each in made):.1f} faults expected; {speed:.0f} sentences a second on a core"
-    )
+    faults = sum(each.features["doubt"] for each in made)
+    print(f"{faults:.1f} faults expected; {speed:.0f} sentences a second on a core")
     if outputs:
         pairs = (
             {"id": row["id"], "source": row["source"], "text": text} for row, text in zip(rows, texts, strict=True)

@@ -49,11 +49,18 @@ def uses_by_rule(rules: Iterable[Rule], parses: Mapping[str, Parse]) -> dict[Rul
     found: defaultdict[Rule, dict[Change, Use]] = defaultdict(dict)
     for id in sorted(parses, key=text_id):
         for use in licensed_uses(parses[id], grammar, settings):
-            said = (
-                "…" if isinstance(piece, Stretch) else piece if isinstance(piece, str) else "" for piece in use.pieces
-            )
-            found[as_kept[use.rule]][Change(id, use.start, use.end, "".join(said))] = use
+            found[as_kept[use.rule]][Change(id, use.start, use.end, _put_by(use))] = use
     return found
+
+
+def _put_by(use: Use) -> str:
+    put = ""
+    for piece in use.pieces:
+        if isinstance(piece, Stretch):
+            put += "…"
+        elif isinstance(piece, str):
+            put += piece
+    return put
 
 
 def sample(changes: Sequence[Change]) -> Sequence[Change]:

@@ -32,9 +32,8 @@ def outputs(data: Path, what: str, split: str) -> dict:
         run = {"sources": [row["source"] for row in rows], "domains": [row["domain"] for row in rows], "systems": {}}
         given, profiles = [], ("best", "fast")
     elif what == "asset":
-        items = random.Random(0).sample(
-            asset(data, "test", 4) if split == "test" else asset(data, "valid", 4)[TUNING], 100
-        )
+        every = asset(data, "test", 4) if split == "test" else asset(data, "valid", 4)[TUNING]
+        items = random.Random(0).sample(every, 100)
         given, profiles = [item.rewrites for item in items], ("best",)
         run = {"sources": [item.source for item in items], "systems": {"one rewrite": [some[0] for some in given]}}
     else:

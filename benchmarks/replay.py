@@ -63,6 +63,15 @@ def completion(content: str | None, finish_reason: str = "stop", **message) -> d
 Reply = str | dict | tuple  # a text, a whole body, or a status with a body and headers
 
 
+def _response(reply: Reply) -> tuple[int, object, dict]:
+    if isinstance(reply, str):
+        return 200, completion(reply), {}
+    if isinstance(reply, dict):
+        return 200, reply, {}
+    status, body, *headers = reply
+    return status, body, dict(*headers)
+
+
 @dataclass
 class Replay:
     url: str = ""
@@ -85,16 +94,13 @@ def replaying(reply: Callable[[Asked], Reply], delay: float = 0) -> Iterator[Rep
             came, body = time.time(), json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             replay.asked.append(asked := Asked(body, self.headers["Authorization"].removeprefix("Bearer ")))
             time.sleep(delay)
-            found = reply(asked)
-            found = completion(found) if isinstance(found, str) else found
-            status, content, headers = (*found, {})[:3] if isinstance(found, tuple) else (200, found, {})
+            status, content, headers = _response(reply(asked))
             data = json.dumps(content).encode()
             replay.periods.append((came, time.time()))
             with suppress(ConnectionError):
                 self.send_response(status)
-                for name, value in (
-                    headers | {"Content-Type": "application/json", "Content-Length": len(data)}
-                ).items():
+                ours = {"Content-Type": "application/json", "Content-Length": len(data)}
+                for name, value in (headers | ours).items():
                     self.send_header(name, str(value))
                 self.end_headers()
                 self.wfile.write(data)

@@ -148,13 +148,10 @@ def _curve(found: Sequence[Example], held: int, seed: int, sampling: str) -> lis
     for start in (0, 10, 20):
         for one in pool[start : start + 10]:
             order = [at for at in _ranked(one, rankers[-1], 0.5) if at]
-            asked = [
-                0,
-                *(best_of_each_decile(order) if sampling == "deciles" else chance.sample(order, min(10, len(order)))),
-            ]
-            known.append(
-                replace(one, ratings=[one.ratings[at] for at in asked], features=[one.features[at] for at in asked])
-            )
+            sample = best_of_each_decile(order) if sampling == "deciles" else chance.sample(order, min(10, len(order)))
+            asked = [0, *sample]  # the source first
+            ratings, described = [one.ratings[at] for at in asked], [one.features[at] for at in asked]
+            known.append(replace(one, ratings=ratings, features=described))
         rankers.append(fitted(known, NAMES))
     wanted = unseen.preferences[:, 2]
     scores = (unseen.differences @ [ranker.at(0.5).get(name, 0) for name in NAMES] for ranker in rankers)
@@ -171,13 +168,12 @@ def _ranked(one: Example, ranker: Ranker, dial: float) -> list[int]:
 
 
 def _pairs(found: Sequence[Example]) -> Pairs:
-    rows = [
-        (matrix[pair.first] - matrix[pair.second], pair.preference, fold(one.group.source))
-        for one in found
-        for matrix in [one.matrix(NAMES)]
-        for pair in pairs(one.ratings, 1_000)
-        if pair.first
-    ]
+    rows = []
+    for one in found:
+        matrix = one.matrix(NAMES)
+        for pair in pairs(one.ratings, 1_000):
+            if pair.first:  # 0 is the source
+                rows.append((matrix[pair.first] - matrix[pair.second], pair.preference, fold(one.group.source)))
     return Pairs(NAMES, *map(np.array, zip(*rows, strict=True)))
 
 

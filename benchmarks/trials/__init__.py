@@ -1,1 +1,1 @@
-"""The parts of `benchmarks.scale`. Each has a `main(data, scratch)` that prints its figures."""
+"""The slow tests, and the parts of `benchmarks.scale`, each of which has a `main(data, scratch)`."""

@@ -20,5 +20,6 @@ def main(data: Path, scratch: Path) -> None:
         runs = [plainfuse.run(spark, source, scratch / "out", settings=settings) for source in ("notices", EXAMPLE)]
         stored = dict(spark.table("plain.simplifications").select("id", "simplification").collect())
         spark.stop()
-    print(f"Over Spark Connect the results are right: {stored == example_results(settings)}.", end=" ")
-    print(f"Rows processed by two runs: {[run['rows_processed'] for run in runs]}")
+    assert stored == example_results(settings), stored
+    processed = [run["rows_processed"] for run in runs]
+    print(f"Over Spark Connect the results are right. Rows processed by two runs: {processed}")

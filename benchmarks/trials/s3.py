@@ -45,4 +45,5 @@ def main(data: Path, scratch: Path) -> None:
         options = {"access_key_id": KEY, "secret_access_key": KEY, "region": "us-east-1", "endpoint": endpoint}
         table = DeltaTable("s3://trial/out/simplifications", storage_options=options | {"allow_http": "true"})
         stored = table.to_pandas().set_index("id")["simplification"].to_dict()
-    print(f"The results on S3 are right: {stored == example_results(Settings(profile='fast'))}")
+    assert stored == example_results(Settings(profile="fast")), stored
+    print("The results on S3 are right.")

@@ -45,4 +45,5 @@ def main(data: Path, scratch: Path) -> None:
         subprocess.run([ROOT / "spark-submit.sh", *options, *job], cwd=scratch, check=True, stderr=subprocess.DEVNULL)
         seconds = time.perf_counter() - started
     stored = DeltaTable(scratch / "out/simplifications").to_pandas().set_index("id")["simplification"].to_dict()
-    print(f"Standalone, with packing: {seconds:.0f} s. Right results: {stored == example_results(Settings(), ROWS)}")
+    assert stored == example_results(Settings(), ROWS), stored
+    print(f"Standalone, with packing: {seconds:.0f} s. The results are right.")

@@ -89,11 +89,8 @@ def main(data: Path, scratch: Path) -> None:
     (scratch / "urls.py").write_text(URLS)
     with (scratch / "in.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("id", "source"), *enumerate(TEXTS)])
-    django, port, output = (
-        [os.environ.get("TURKLE_PYTHON", sys.executable), "-m", "django"],
-        free_port(),
-        scratch / "out",
-    )
+    django = [os.environ.get("TURKLE_PYTHON", sys.executable), "-m", "django"]
+    port, output = free_port(), scratch / "out"
     site = {
         "cwd": scratch,
         "env": os.environ | {"DJANGO_SETTINGS_MODULE": "trial", "DJANGO_SUPERUSER_PASSWORD": "trial"},
@@ -117,6 +114,8 @@ def main(data: Path, scratch: Path) -> None:
         plainfuse(["crowd-export", "--task", "rate", *tables, "--to", f"{scratch}/files"])
         round_trip(page, scratch / "files", "rate", output)
     rewrites, ratings = (DeltaTable(output / name).to_pyarrow_table().to_pylist() for name in ("rewrites", "ratings"))
-    returned = sorted(row["text"] for row in rewrites) == sorted(text.replace("utilise", "use") for text in TEXTS)
-    print(f"Turkle showed each text as it is: {shown == TEXTS}. It returned each unchanged, and once: {returned}.")
+    assert shown == TEXTS, shown
+    returned = sorted(row["text"] for row in rewrites)
+    assert returned == sorted(text.replace("utilise", "use") for text in TEXTS), returned
+    print("Turkle showed each text as it is. It returned each unchanged, and once.")
     print("Ratings:", [(row["text"], row["rater"], row["adequacy"], row["simplicity"]) for row in ratings])

@@ -1,11 +1,15 @@
 import json
 
+import numpy as np
 import pytest
 import sacrebleu
 
+from plainfuse.evaluation.bootstrap import estimate, resampled
+from plainfuse.evaluation.by_ratings import rated_counts
 from plainfuse.evaluation.metrics import evaluate
 from plainfuse.evaluation.sari import sari, sari_counts
 from plainfuse.evaluation.tables import rated_lines
+from plainfuse.ranking.pairs import Rating
 
 SOURCES = ["The physician examined the infant today.", "It commenced at noon on Friday."]
 OUTPUTS = ["The doctor examined the infant today.", "It commenced at noon on Friday."]
@@ -25,6 +29,22 @@ def test_summed_counts_give_sacrebleus_corpus_score():
     scores = evaluate(SOURCES, OUTPUTS, REFERENCES)
     assert scores.bleu == pytest.approx(sacrebleu.corpus_bleu(OUTPUTS, list(zip(*REFERENCES, strict=True))).score)
     assert (scores.unchanged, scores.compression) == (0.5, 68 / 71)
+
+
+def test_the_bootstrap_adds_up_in_parts_and_its_interval_is_the_textbooks():
+    values = np.random.default_rng(0).normal(0.1, 1, 400)
+    sources, counts = list(map(str, range(400))), np.column_stack([np.ones(400), values])
+    sums = resampled(sources[:150], counts[:150]) + resampled(sources[150:], counts[150:])
+    assert sums == pytest.approx(resampled(sources, counts))
+    found, error = estimate(sums[:, 1] / sums[:, 0]), values.std() / 20
+    assert [found.low, found.high] == pytest.approx([found.value - 1.96 * error, found.value + 1.96 * error], abs=0.015)
+    assert found.p > 0.05 and estimate(sums[:, 1] / sums[:, 0] + 0.2).p < 0.01
+
+
+def test_the_oracles_bounds():
+    ratings = [Rating("a", "rewrite", 4, 1), Rating("b", "fusion", 4, 2), Rating("c", "rewrite", 1, -1)]
+    assert rated_counts("s", "s", ratings, 0.5) == [1, 5, 0, 4, 2, 4, 1, 1, -1]
+    assert not any(rated_counts("s", "unrated", ratings, 0.5))
 
 
 def test_files_of_lines_and_tables_score_alike(command, tmp_path):

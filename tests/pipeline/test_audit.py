@@ -133,7 +133,8 @@ def test_places_in_word_count_its_prose_and_its_paragraphs():
 def test_only_what_bears_on_an_audit_makes_it_stale():
     usual = signature(Settings())
     assert signature(Settings(profile="fast", max_risk=0.1)) == usual
-    assert usual != signature(Settings(audit={"skip": "passive"})) != signature(Settings(glossary={"protect": "a"}))
+    assert signature(Settings(audit={"skip": "passive"})) != usual
+    assert signature(Settings(glossary={"protect": "a"})) != usual
 
 
 def test_advice_that_several_terms_share_names_the_one_that_was_found():

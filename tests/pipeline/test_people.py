@@ -10,14 +10,10 @@ SOURCE = "The committee purchased 40 boats."
 BOUGHT, GOT, WRONG = "The committee bought 40 boats.", "The committee got 40 boats.", "The committee bought 50 boats."
 
 
-def through_the_steps(text, settings):
-    return simplify_texts([text], settings)[0]
-
-
 def results(*ratings, **more):
     rated = tuple(Rated(SOURCE, text, "fusion", adequacy, simplicity) for text, adequacy, simplicity in ratings)
-    work = Text(SOURCE, (Rewrite(BOUGHT),), rated, **more)
-    return through_the_steps(work, Settings(profile="fast", simplicity=[0, 0.5], max_risk=0.75)).results
+    settings = Settings(profile="fast", simplicity=[0, 0.5], max_risk=0.75)
+    return simplify_texts([Text(SOURCE, (Rewrite(BOUGHT),), rated, **more)], settings)[0].results
 
 
 @pytest.mark.parametrize(
@@ -40,8 +36,8 @@ def test_approved_text_wins_at_every_level_with_a_warning():
 
 
 def test_a_rated_rewrite_that_is_no_longer_given_stays_out(fast):
-    work = Text(SOURCE, (Rewrite(BOUGHT),), (Rated(SOURCE, GOT, "rewrite", 5, 2),))
-    assert through_the_steps(work, fast).results[0].simplification == BOUGHT
+    text = Text(SOURCE, (Rewrite(BOUGHT),), (Rated(SOURCE, GOT, "rewrite", 5, 2),))
+    assert simplify_texts([text], fast)[0].results[0].simplification == BOUGHT
 
 
 def test_an_imported_rewrite_of_a_text_too_long_to_fuse_is_stopped():

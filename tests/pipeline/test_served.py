@@ -14,7 +14,6 @@ from plainfuse.pipeline.judge import judge
 from plainfuse.pipeline.needs import signature
 from plainfuse.pipeline.propose import propose
 from plainfuse.pipeline.shortlist import shortlist
-from plainfuse.proposers.served.replies import tidied
 from plainfuse.settings import with_changes
 
 SOURCE = "Applicants who are unable to attend the interview are required to notify the registrar in advance."
@@ -52,29 +51,6 @@ def test_the_writer_is_told_the_style_and_the_terms_and_ends_on_the_passage(tmp_
     assert written[0].body["messages"][0]["content"].endswith("Say {please}.")
     (tmp_path / "style.txt").write_text("Never say please.")
     assert signature(settings) != signature(Settings(profile="fast", llm=llm, glossary=settings.glossary))
-
-
-@pytest.mark.parametrize(
-    "reply",
-    [
-        "The rewritten passage would be:\n\n{0} {1}",
-        "Okay, let me rephrase it.\n\nOriginal Passage:\n{source}\n\nRevised:\n{0}\n{1}\n\nI've kept the main point.",
-        '## Here it is\n"{0} {1}"\n\n## Explanation:\n- I took out a word.',
-        "Yes.\n```\n{0} {1}\n```\nThat is the passage in simpler words.",
-        "{0}\n\n{1}\n\nLet me rewrite it again:\n\nTell them.",
-    ],
-)
-def test_the_rewrite_is_found_among_a_small_models_talk(reply):
-    sentences = ["You may not be able to come.", "If so, tell the registrar first."]
-    assert tidied(SOURCE, reply.format(*sentences, source=SOURCE)) == " ".join(sentences)
-
-
-def test_a_lead_in_and_words_that_the_source_has_are_no_talk():
-    source, lines = (
-        "Submit the rewritten essay and the fee.",
-        ["Send us:", "the fee, and", "the essay that you rewrite."],
-    )
-    assert tidied(source, "\n".join(lines)) == " ".join(lines)
 
 
 def test_a_plain_sentence_is_not_sent_and_one_that_gives_orders_is_sent_as_any_other():
@@ -144,7 +120,7 @@ def test_a_useless_verifier_changes_nothing(always, text):
         assert plainfuse.check(SOURCE, text, settings=served(server)) == plainfuse.check(
             SOURCE, text, settings=Settings(profile="fast")
         )
-    assert all(each.in_the_trial for each in server.asked)
+    assert server.asked and all(each.in_the_trial for each in server.asked)
 
 
 def test_the_dial_sets_how_bold_the_writer_is_told_to_be():

@@ -55,7 +55,9 @@ def scores(summed: NDArray[np.float64]) -> Scores:
 def resampled_sari(sums: NDArray[np.float64]) -> NDArray[np.float64]:
     """For each row of summed counts; NaN for one of no texts."""
     texts, edits = sums[:, 0], sums[:, _SECTIONS[-1] :]
-    return np.array([sari(row.reshape(_SARI_SHAPE)) if size else np.nan for size, row in zip(texts, edits, strict=True)])
+    return np.array(
+        [sari(row.reshape(_SARI_SHAPE)) if size else np.nan for size, row in zip(texts, edits, strict=True)]
+    )
 
 
 def evaluate(sources: Sequence[str], outputs: Sequence[str], references: Sequence[Sequence[str]]) -> Scores:

@@ -13,10 +13,8 @@ class Refusal(NamedTuple):
 
 def past_limits(source: str, has_rewrites: bool, limits: Limits, is_document: bool = False) -> Refusal | None:
     """In a document, a sentence that is too long is only left as it is."""
-    if is_document:
-        name = "document_characters"
-    else:
-        name = "fused_characters" if has_rewrites else "text_characters"
+    for_a_row = "fused_characters" if has_rewrites else "text_characters"
+    name = "document_characters" if is_document else for_a_row
     if len(source) > (limit := getattr(limits, name)):
         return Refusal("text_too_long", f"{len(source):,} characters; limits.{name} is {limit:,}")
     if is_document:

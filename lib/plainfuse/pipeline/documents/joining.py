@@ -129,7 +129,12 @@ def _outcome(piece: Piece, passage: Passage, winner: Candidate | None, written: 
     else:
         status = "simplified"
     return replace(
-        placed, origin=winner.origin, status=status, author=winner.author, risk=risk_of([winner]), findings=winner.findings
+        placed,
+        origin=winner.origin,
+        status=status,
+        author=winner.author,
+        risk=risk_of([winner]),
+        findings=winner.findings,
     )
 
 
