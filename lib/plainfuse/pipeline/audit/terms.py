@@ -80,7 +80,7 @@ def _of_a_glossary(replace: tuple[tuple[str, str], ...], protect: tuple[str, ...
 def _jargon() -> Terms:
     lists = data_file("plainfuse.pipeline.audit", "jargon")
     inflections = {"fixed": lambda term: [], "nouns": lambda term: [regular_plural(term)], "verbs": regular_verb_forms}
-    forms = {}
+    forms: dict[str, Entry] = {}
     for name, inflected in inflections.items():
         for spellings, plainer in lists[name].items():
             for term in spellings.split("|"):
