@@ -44,7 +44,7 @@ def own_candidates(data: Path) -> list[Labelled]:
 
 
 def every_kind(data: Path) -> list[Labelled]:
-    """A round of one kind makes it forget the others, so the last has them all."""
+    """A round of one kind makes it forget the others, so this one has them all."""
     close = rewrites(data, "rewrites/close-[145].jsonl")[::2]
     varied = [
         each for name in ("explained-1", "free-2", "general-2") for each in rewrites(data, f"rewrites/{name}.jsonl")
@@ -52,6 +52,15 @@ def every_kind(data: Path) -> list[Labelled]:
     people = [each.labelled for each in readings(data, "readings/people.jsonl")]
     own = [*readings(data, "readings/writer.jsonl"), *readings(data, "readings/pipeline-*.jsonl")[::2]]
     return [*twins(close, 5), *taught([*twins(varied, 6), *people]), *(each.labelled for each in own)]
+
+
+def second_writer(data: Path) -> list[Labelled]:
+    """The shipped writer's drafts, each faulty one beside its mended form; and a little of every other kind."""
+    close = rewrites(data, "rewrites/close-[145].jsonl")[1::8]
+    varied = [each for name in ("explained-1", "free-3") for each in rewrites(data, f"rewrites/{name}.jsonl")[1::4]]
+    people = [each.labelled for each in readings(data, "readings/people.jsonl")[::4]]
+    own = [*readings(data, "readings/writer-2.jsonl"), *readings(data, "readings/pipeline-fused.jsonl")[1::2]]
+    return [*twins(close, 7), *taught([*twins(varied, 8), *people]), *(each.labelled for each in own)]
 
 
 def trained(file: Path, labelled: Sequence[Labelled], start: Path | None) -> Path:
@@ -76,4 +85,5 @@ if __name__ == "__main__":
     read = [each.labelled for each in readings(args.data, "readings/people.jsonl")]
     second = trained(args.folder / "second.npz", taught([*twins(varied, 2), *read]), first)
     third = trained(args.folder / "third.npz", own_candidates(args.data), second)
-    trained(args.folder / "fourth.npz", every_kind(args.data), third)
+    fourth = trained(args.folder / "fourth.npz", every_kind(args.data), third)
+    trained(args.folder / "fifth.npz", second_writer(args.data), fourth)

@@ -137,6 +137,8 @@ if __name__ == "__main__":
     if name == "thesis":
         own = fitted(each(example, thesis_groups(folder), repeat("thesis")), PROFILE_FEATURES["thesis"])
         ranker = thesis_ranker(folder, own.weights)
-    else:
+    elif name == "plain":
         ranker = plain_ranker(*plain_parts(folder))
+    else:
+        sys.exit(__doc__)
     (SHIPPED / f"ranker-{name}.json").write_text(ranker.model_dump_json(indent=1), encoding="utf-8")

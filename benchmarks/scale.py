@@ -39,4 +39,6 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as scratch:
             import_module(f"benchmarks.trials.{args.parts[0]}").main(args.data, Path(scratch))
     else:  # a process each, as some need a Spark session of their own
-        sys.exit(max(subprocess.call([sys.executable, "-m", "benchmarks.scale", args.data, p]) for p in args.parts))
+        command = [sys.executable, "-m", "benchmarks.scale", args.data]
+        if failed := [part for part in args.parts if subprocess.call([*command, part])]:
+            sys.exit(f"These failed: {', '.join(failed)}")

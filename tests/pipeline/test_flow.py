@@ -134,6 +134,6 @@ def test_the_signature_covers_the_word_lists_and_the_defaults(fast, monkeypatch)
     before = signature(fast)
     monkeypatch.setattr(Fusion.model_fields["paths"], "default", 9)
     assert signature(Settings(profile="fast", fusion={"paths": 9})) != before
-    monkeypatch.setattr(needs, "_WITH_WORD_LISTS", ("plainfuse.text",))
+    monkeypatch.setattr(needs, "_WITH_WORD_LISTS", ("text",))
     monkeypatch.setattr(needs, "word_lists_hash", needs.word_lists_hash.__wrapped__)
     assert signature(fast) != before

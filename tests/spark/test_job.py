@@ -145,9 +145,19 @@ def test_a_run_with_nothing_usable_fails(command, table, tmp_path):
     assert [run["status"] for run in table(tmp_path / "out", "runs")] == ["failed"]
 
 
-def test_a_table_of_a_later_format_is_not_written_to(spark, tmp_path):
+def test_a_half_made_table_is_made_anew_but_other_files_and_later_formats_are_refused(spark, tmp_path):
     store = Store(spark, str(tmp_path))
+    for left in ("simplifications/_delta_log/.00000000000000000000.json.1.tmp", "candidates/mine.csv"):
+        (tmp_path / left).parent.mkdir(parents=True)
+        (tmp_path / left).write_text("{")
+    with pytest.raises(plainfuse.InputError, match="has files but is no Delta table"):
+        store.open([CANDIDATES])
     store.open([SIMPLIFICATIONS])
+    made = DeltaTable(tmp_path / "simplifications")
+    assert (made.version(), made.metadata().description) == (0, SIMPLIFICATIONS.comment)
+    assert [each.metadata["comment"] for each in made.schema().fields] == [
+        comment for _, comment in SIMPLIFICATIONS.columns.values()
+    ]
     spark.sql(f"ALTER TABLE {store.name('simplifications')} SET TBLPROPERTIES ('plainfuse.formatVersion' = '99')")
     with pytest.raises(plainfuse.InputError, match="upgrade plainfuse"):
         store.open([SIMPLIFICATIONS])

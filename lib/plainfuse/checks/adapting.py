@@ -20,11 +20,11 @@ _ENOUGH = 100  # pairs, from which a fifth of the sources are held out
 def adapt(labelled: Sequence[Labelled], output: Path, epochs: int, settings: Settings) -> Iterator[str]:
     """Writes the model, and tells what it is doing."""
     if len({each.fault == "ok" for each in labelled}) < 2:
-        raise InputError(f"the checker needs both sound and faulty pairs, and these {len(labelled):,} are not of both")
+        raise InputError("the checker needs both sound and faulty pairs, and the input does not have both")
     check_checker_base(settings.models)
     held = [each for each in labelled if len(labelled) >= _ENOUGH and is_held_out(each.source)]
     taught = [each for each in labelled if not (held and is_held_out(each.source))]
-    yield f"Training on {len(taught):,} pairs; {len(held):,} more are held out."
+    yield f"Training on {len(taught):,} pairs, with {len(held):,} more held out."
     start, settings = load_checker(settings.models.checker), with_changes(settings, {"profile": "best"})
     before = _evidence(held, settings)
     checker.cache_clear()  # its memory is needed

@@ -19,9 +19,9 @@ from plainfuse.ranking.features.neural import PRETRAINED, roles_behind
 from plainfuse.settings import Settings
 
 # Raise this when the same row, settings and models give another result: stored rows then count as stale.
-RESULTS_VERSION = 5
+RESULTS_VERSION = 6
 # The packages whose data/, of word lists and prompts, bears on results.
-_WITH_WORD_LISTS = ("plainfuse.text", "plainfuse.checks", "plainfuse.checks.rules", "plainfuse.proposers.served")
+_WITH_WORD_LISTS = ("text", "formats", "checks", "checks.rules", "proposers.served")
 
 
 def _features(settings: Settings) -> list[str]:
@@ -115,7 +115,7 @@ def _check_rankers(settings: Settings, behind: dict[str, dict[str, str]]) -> Non
 def word_lists_hash() -> str:
     digest = hashlib.sha256()
     for package in _WITH_WORD_LISTS:
-        for file in sorted((files(package) / "data").iterdir(), key=lambda file: file.name):
+        for file in sorted((files(f"plainfuse.{package}") / "data").iterdir(), key=lambda file: file.name):
             digest.update(file.name.encode() + file.read_bytes())
     return digest.hexdigest()
 

@@ -91,6 +91,7 @@ def signature(settings: Settings) -> str:
     """A hash of all that an audit depends on but its text."""
     chosen = settings.model_dump(mode="json", include={"audit": True, "glossary": {"protect", "replace"}})
     lists = [data_file("plainfuse.pipeline.audit", name) for name in ("jargon", "patterns")]
+    lists += [data_file("plainfuse.formats", name) for name in ("html", "word")]
     content = [AUDIT_VERSION, chosen, settings.limits.sentence_characters, lists, data_file("plainfuse.text", "words")]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
 

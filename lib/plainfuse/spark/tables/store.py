@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 from pyspark.errors import AnalysisException, ParseException
 from pyspark.sql import DataFrame, Row, SparkSession
@@ -12,7 +13,7 @@ from pyspark.sql.types import ArrayType, StructField, StructType
 
 from plainfuse.errors import InputError
 from plainfuse.files.paths import located
-from plainfuse.spark.io.locations import is_delta
+from plainfuse.spark.io.locations import files_at, is_delta
 from plainfuse.spark.nulls import null_of
 from plainfuse.spark.quoting import quoted, quoted_text
 from plainfuse.spark.tables.schemas import FORMAT_VERSION, Table
@@ -120,12 +121,32 @@ class Store:
                 raise InputError(f"{self.path(table.name)} has format {version}; upgrade plainfuse to write to it")
             if later := ", ".join(self._later_columns(table)):
                 self.sql(f"ALTER TABLE {self.name(table.name)} ADD COLUMNS ({later})")
-            return
-        self.spark.sql(
-            f"CREATE TABLE IF NOT EXISTS {self.name(table.name)} ({_declared(table, table.columns)}) USING delta "
-            f"COMMENT {quoted_text(table.comment)} "
+        else:
+            self._create(table)
+
+    def _create(self, table: Table) -> None:
+        """Delta takes any folder that is not empty for a table, even one that a kill left before its first commit."""
+        name, columns = self.name(table.name), _declared(table, table.columns)
+        definition = (
+            f"USING delta COMMENT {quoted_text(table.comment)} "
             f"TBLPROPERTIES ('{_VERSION}' = '{FORMAT_VERSION}', 'delta.enableDeletionVectors' = 'false')"
         )
+        self.spark.sql(f"CREATE TABLE IF NOT EXISTS {name} ({columns}) {definition}")
+        if self.exists(table.name):
+            return
+        if not files_at(self.spark, self.path(table.name)).select("path").isEmpty():
+            raise InputError(f"{self.path(table.name)} has files but is no Delta table; move them, or change --output")
+        with self._view_of(self.spark.createDataFrame([], columns)) as no_rows:  # such a folder allows no other form
+            self.spark.sql(f"CREATE OR REPLACE TABLE {name} {definition} AS SELECT * FROM {no_rows}")
+
+    @contextmanager
+    def _view_of(self, rows: DataFrame) -> Iterator[str]:
+        view = f"plainfuse_{uuid.uuid4().hex}"
+        rows.createOrReplaceTempView(view)
+        try:
+            yield view
+        finally:
+            self.spark.catalog.dropTempView(view)
 
     def _later_columns(self, table: Table) -> Iterator[str]:
         """What was declared after the version that made it: whole columns, and fields of a list's entries."""
@@ -141,14 +162,9 @@ class Store:
     def merge(self, table: Table, rows: DataFrame, clauses: str, on: Sequence[str] | None = None) -> None:
         """MERGE `rows`, called `new`, into the table, called `old`."""
         self.written.add(table.name)
-        view = f"plainfuse_{uuid.uuid4().hex}"
-        rows.createOrReplaceTempView(view)
         condition = " AND ".join(f"old.{quoted(name)} = new.{quoted(name)}" for name in on or table.key)
-        try:
-            statement = f"MERGE INTO {self.name(table.name)} old USING {view} new ON {condition} {clauses}"
-            self.sql(statement)
-        finally:
-            self.spark.catalog.dropTempView(view)
+        with self._view_of(rows) as view:
+            self.sql(f"MERGE INTO {self.name(table.name)} old USING {view} new ON {condition} {clauses}")
 
     def upsert(self, table: Table, rows: DataFrame) -> None:
         self.merge(table, rows, "WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *")
