@@ -58,9 +58,9 @@ def dropping(paragraph: Paragraph, dropped: Sequence[Sentence]) -> Iterator[Chan
 def _strength(paragraph: Paragraph, start: int, end: int) -> int:
     """A break outranks the end of a line, and that outranks a space."""
     spaces = range(start, end)
-    return 2 * bool(paragraph.visible.breaks.intersection(spaces)) + bool(
-        paragraph.visible.line_ends.intersection(spaces)
-    )
+    has_break = not paragraph.visible.breaks.isdisjoint(spaces)
+    has_line_end = not paragraph.visible.line_ends.isdisjoint(spaces)
+    return 2 * has_break + has_line_end
 
 
 def _pins(paragraph: Paragraph, sentence: Sentence, new: str) -> Iterator[tuple[int, int, int]]:

@@ -26,7 +26,7 @@ class Piece:
     block: int  # the same for the pieces of one paragraph, item or cell
     place: Place
     heading: str  # the nearest one above
-    lead_in: str  # for a list item, the piece that introduces its list, if that ends with a colon
+    lead_in: str  # for a list item, the piece that introduces its list, if that ends with a colon or a dash
     line: int  # from 1; in Word, the paragraph's number
     marker_words: int  # in the marker that the file spells out for its block: 1 for "(a)" or "2.", 0 for a bullet
 
@@ -92,7 +92,8 @@ def _kind(paragraph: Paragraph, sentence: Sentence, text: str, kept: tuple[str, 
     words = len(text.split())
     has_stop = _FULL_STOP.search(text[-8:]) is not None
     is_clause = bool(lead_in) or text.endswith((*LEADS_IN, ";"))
-    if words < (_WORDS_WITH_A_STOP if has_stop else _WORDS_IN_A_CLAUSE if is_clause else _WORDS_ALONE):
+    fewest = _WORDS_IN_A_CLAUSE if is_clause else _WORDS_ALONE
+    if words < (_WORDS_WITH_A_STOP if has_stop else fewest):
         return "label"
     if sum(map(str.isalnum, text)) > sum(map(str.isalnum, "".join(kept))):
         return "sentence"

@@ -22,7 +22,8 @@ def quoted(text: str, sentences: Sequence[Span]) -> set[int]:
         for start, end in _quotations(text, marks):
             touched = range(bisect_right(ends, start), bisect_left(starts, end))
             runs_on = end > len(text)
-            if len(touched) > 1 or runs_on or (touched and start <= starts[touched[0]] and ends[touched[0]] <= end + 1):
+            holds_a_sentence = touched and start <= starts[touched[0]] and ends[touched[0]] <= end + 1
+            if len(touched) > 1 or runs_on or holds_a_sentence:
                 found.update(touched)
     return found
 

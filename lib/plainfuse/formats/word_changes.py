@@ -38,11 +38,11 @@ class Reviser:
         self._package = package
         trees = [package.tree_to_change(package.main)]
         for kind in ("comments", "footnotes", "endnotes"):
-            trees += [package.tree(name)] if (name := package.related(package.main, kind)) else []
+            if name := package.related(package.main, kind):
+                trees.append(package.tree(name))
         used = (element.get(W + "id", "") for tree in trees for element in tree.iter("*"))
-        self._ids = count(
-            1 + max((int(number) for number in used if number.isdecimal() and len(number) < 10), default=0)
-        )
+        highest = max((int(number) for number in used if number.isdecimal() and len(number) < 10), default=0)
+        self._ids = count(highest + 1)
         self._insertions: list[Xml] = []
         self._deletions: list[Xml] = []
         self._dropped: dict[Xml, None] = {}  # paragraphs, in order

@@ -79,9 +79,10 @@ def _as_decided(reviewed: bytes) -> Word:
                 change[:] = []
             change.tag = W + "customXml" if len(change) else W + "proofErr"  # either means nothing for the text
         for change in ours:
-            # The mark of a paragraph that we dropped says nothing about the next paragraph.
-            is_paragraph_mark = change.getparent().tag == W + "rPr"
-            change.tag = W + "proofErr" if is_paragraph_mark else W + "ins" if change.tag in DELETIONS else W + "del"
+            if change.getparent().tag == W + "rPr":
+                change.tag = W + "proofErr"  # the mark of a paragraph that we dropped says nothing about the next one
+            else:
+                change.tag = W + "ins" if change.tag in DELETIONS else W + "del"
         if ours and not any(map(str.isalnum, _shown(paragraph))):
             for change in paragraph.iter(W + "del"):
                 change.tag = W + "ins"

@@ -48,7 +48,8 @@ class Styles:
         list_key = None if numbering in (None, "0") else (numbering, inherited("pPr/numPr/ilvl") or "0")
         if is_named("skipped"):
             return Layout(None, None)
-        if is_named("heading") if level is None else level != _BODY_TEXT:
+        is_heading = is_named("heading") if level is None else level != _BODY_TEXT
+        if is_heading:
             return Layout("heading", None)
         return Layout("quotation" if is_named("quotation") else "prose", list_key)
 

@@ -21,12 +21,14 @@ _AROUND_RUNS = {
 }
 _AROUND_PARAGRAPHS = {W + name for name in ("tbl", "tr", "tc", "sdt", "sdtContent", "customXml")}
 
+Kind = Literal["in a run", "opens", "closes", "object"]  # an object stands between runs, as a formula does
+
 
 class Unit(NamedTuple):
     element: Xml
     start: int
     end: int
-    kind: Literal["in a run", "opens", "closes", "object"]  # an object stands between runs, as a formula does
+    kind: Kind
 
 
 def paragraphs_in(parent: Xml) -> Iterator[Xml]:
@@ -41,9 +43,10 @@ def paragraphs_in(parent: Xml) -> Iterator[Xml]:
 def units_of(paragraph: Xml, start: int) -> list[Unit]:
     units: list[Unit] = []
 
-    def add(element: Xml, kind: Literal["in a run", "opens", "closes", "object"]) -> None:
+    def add(element: Xml, kind: Kind) -> None:
         at = units[-1].end if units else start
-        if length := len(element.text or "") if element.tag in TEXTS else 1:
+        length = len(element.text or "") if element.tag in TEXTS else 1
+        if length:
             units.append(Unit(element, at, at + length, kind))
 
     def walk(parent: Xml) -> None:

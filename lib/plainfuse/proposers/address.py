@@ -38,7 +38,10 @@ def as_pronouns(
             last = parse.at(token.index + 2) if is_a_pair else token
             done = last.index
             points_back = _points_back(parse, token, heads, others)
-            changes.append(None if points_back is None else _pointer(parse, token, last, forms) if points_back else [])
+            if points_back is None:
+                return []
+            if points_back:
+                changes.append(_pointer(parse, token, last, forms))
     return [] if None in changes else [edit for edits in changes for edit in edits or ()]
 
 
@@ -128,8 +131,10 @@ def _points_back(parse: Parse, pronoun: Token, heads: Sequence[Token], others: C
         return None
     if people and pronoun.lower in _PLURAL:  # either term may be "they", so the clause's own subject settles it
         return subject in heads if subject in (*heads, *others) else None
-    tags = ("NNS",) if pronoun.lower in _PLURAL else ("NN",) if pronoun.lower.startswith("it") else ()
-    if not any(noun.tag in tags and noun not in people for noun in rivals):
+    things = {noun.tag for noun in rivals if noun not in people}
+    may_be_things = pronoun.lower in _PLURAL and "NNS" in things
+    may_be_a_thing = pronoun.lower.startswith("it") and "NN" in things
+    if not (may_be_things or may_be_a_thing):
         return True
     # Things may be meant. But it is people who own, and who must or may act.
     acts = pronoun.dep == "nsubj" and verb.lemma != "be" and finite_part(parse, verb).tag == "MD"

@@ -24,10 +24,13 @@ def given_rewrites(briefs: Sequence[Brief], settings: Settings) -> list[list[Pro
 
 def usable(source: str, rewrites: Iterable[Rewrite], settings: Settings) -> tuple[Rewrite, ...]:
     """Distinct rewrites, sorted. One that differs from the source only in case or spacing is a copy."""
+    if not settings.reads_rewrites:
+        return ()
     authors: defaultdict[str, set[str]] = defaultdict(set)
-    for each in rewrites if settings.reads_rewrites else ():
+    for each in rewrites:
         if text := (each.text or "").strip():
-            authors[unwrapped(source, text) if settings.guards.enabled else text].update(filter(None, [each.author]))
+            text = unwrapped(source, text) if settings.guards.enabled else text
+            authors[text].update([each.author] if each.author else [])
     copy = terms(source)
     sample = sorted(authors, key=lambda text: hashlib.sha256(text.encode(errors="replace")).digest())
     texts = sorted(islice((text for text in sample if terms(text) != copy), settings.limits.rewrites))

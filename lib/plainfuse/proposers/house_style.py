@@ -1,7 +1,7 @@
 """A publisher's glossary, applied so that the grammar holds. Where that is in doubt, the term is left as it is."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from plainfuse.settings import Glossary, plain_term
 from plainfuse.text.glossary import discouraged, first_uses
 from plainfuse.text.inflection import VERB_TAGS, inflected, other_forms, parts_of_speech
 from plainfuse.text.lexicon import is_content, word_list
-from plainfuse.text.literals import literal_spans
+from plainfuse.text.literals import literal_offsets
 from plainfuse.text.spelling import article_before
 from plainfuse.text.surface import Edit, capitalised
 from plainfuse.text.tokens import Parse, Token
@@ -31,20 +31,17 @@ def breaches(text: str, glossary: Glossary) -> list[tuple[int, int, str]]:
     """Where a term to replace stands in any of its forms, outside quotations and the like, and the preferred term."""
     wanted = {term: form.preferred for term, form in _forms(tuple(glossary.replace.items())).items()}
     found = discouraged(text, wanted, glossary.protect)
-    fixed = _fixed(text) if found else set()
+    fixed = literal_offsets(text) if found else set()
     return [(start, end, preferred) for start, end, preferred in found if fixed.isdisjoint(range(start, end))]
-
-
-def _fixed(text: str) -> set[int]:
-    return {offset for start, end, _ in literal_spans(text) for offset in range(start, end)}
 
 
 def in_house_style(parse: Parse, glossary: Glossary) -> list[Edit]:
     """The edits that put the preferred terms in, and mend the words that depend on them. No two overlap."""
     if not (found := breaches(parse.text, glossary)):
         return []
-    forms, fixed = _forms(tuple(glossary.replace.items())), _fixed(parse.text)
-    starts, ends = ({getattr(token, edge): token.index for token in parse.tokens} for edge in ("start", "end"))
+    forms, fixed = _forms(tuple(glossary.replace.items())), literal_offsets(parse.text)
+    starts = {token.start: token.index for token in parse.tokens}
+    ends = {token.end: token.index for token in parse.tokens}
     edits: list[Edit] = []
     mentions: dict[str, list[Sequence[Token]]] = {}
     for start, end, _ in found:
@@ -106,9 +103,16 @@ def _worded(words: Sequence[Token], form: _Form) -> list[str] | None:
         return [verb, *new[1:]] if verb else None
     if last.tag not in ("NNS", "NNPS"):
         return None
+    # The noun is the word before a preposition, as in "head of state", or else the last.
     at = next((at - 1 for at, word in enumerate(new) if at and word in ("of", "for", "with", "in")), len(new) - 1)
-    plural = new[at] if _is_plural(new[at]) else "people" if new[at] == "person" else inflected(new[at], "NNS")
+    plural = _plural_of(new[at])
     return [*new[:at], plural, *new[at + 1 :]] if plural else None
+
+
+def _plural_of(noun: str) -> str | None:
+    if _is_plural(noun):
+        return noun
+    return "people" if noun == "person" else inflected(noun, "NNS")
 
 
 def _is_plural(noun: str) -> bool | None:
@@ -123,7 +127,9 @@ def _is_plural(noun: str) -> bool | None:
 
 def _article_of_initials(word: str) -> str | None:
     """Up to three capitals are read letter by letter: "an NHS card"."""
-    return ("an" if word[0] in "AEFHILMNORSX" else "a") if word.isalpha() and word.isupper() and len(word) < 4 else None
+    if not (word.isalpha() and word.isupper() and len(word) < 4):
+        return None
+    return "an" if word[0] in "AEFHILMNORSX" else "a"
 
 
 def _in_its_case(parse: Parse, edit: Edit) -> Edit:
@@ -152,12 +158,11 @@ def _apart(edits: list[Edit]) -> list[Edit]:
 
 def glosses(text: str, terms: Mapping[str, str]) -> list[Edit]:
     """A gloss in brackets after each term's first use, unless the text explains the term there or has the gloss."""
-    return list(_glosses(text, {plain_term(term): gloss.strip() for term, gloss in terms.items()}))
-
-
-def _glosses(text: str, terms: Mapping[str, str]) -> Iterator[Edit]:
-    said = text.lower()
-    for start, end, term in first_uses(text, tuple(terms)):
+    by_term = {plain_term(term): gloss.strip() for term, gloss in terms.items()}
+    said, edits = text.lower(), []
+    for start, end, term in first_uses(text, tuple(by_term)):
+        gloss = by_term[term]
         is_explained = _EXPLAINED_AFTER.match(text, end) or _EXPLAINED_BEFORE.search(text, max(0, start - 20), start)
-        if terms[term] and not is_explained and terms[term].lower() not in said:
-            yield Edit(end, end, f" ({terms[term]})", "glossary")
+        if gloss and not is_explained and gloss.lower() not in said:
+            edits.append(Edit(end, end, f" ({gloss})", "glossary"))
+    return edits

@@ -40,7 +40,8 @@ def explained_in(text: str) -> Iterator[Abbreviation]:
 def _long_form(short: str, before: str) -> str:
     """The fewest last words that it could stand for, and whose initials give most of its letters."""
     letters = _letters(short)
-    for first in list(_WORD.finditer(before))[: -2 * len(short) - 1 : -1]:
+    last_words = list(_WORD.finditer(before))[-2 * len(short) :]
+    for first in reversed(last_words):
         words = before[first.start() :]
         initials = {word[0] for word in re.findall(r"\w+", words.lower())}
         is_mostly_initials = 2 * sum(letter in initials for letter in letters) > len(letters)
@@ -51,8 +52,9 @@ def _long_form(short: str, before: str) -> str:
 
 def _could_stand_for(short: str, words: str) -> bool:
     """The test of Schwartz and Hearst (2003): the first letter opens the words, and the others follow in order."""
-    (first, *others), rest = _letters(short), iter(words.lower())
-    return not words.startswith(short) and next(rest) == first and all(letter in rest for letter in others)
+    first, *others = _letters(short)
+    unread = iter(words.lower())  # `in` reads on from where it last stopped
+    return not words.startswith(short) and next(unread) == first and all(letter in unread for letter in others)
 
 
 def _letters(short: str) -> list[str]:

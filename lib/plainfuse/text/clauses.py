@@ -9,7 +9,11 @@ from plainfuse.text.tokens import Parse, Token
 
 FINITE = ("VBZ", "VBP", "VBD", "MD")
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
-_CLAUSES = frozenset({"advcl", "ccomp", "relcl", "parataxis"})
+# The distance from a word to its head: far out of a clause, near within a noun phrase, and otherwise 1.
+_STEPS = {
+    **dict.fromkeys(("advcl", "ccomp", "relcl", "parataxis", "conj"), 3.0),
+    **dict.fromkeys(("compound", "amod", "nummod", "pobj", "poss", "nmod"), 0.3),
+}
 _ASIDES = frozenset({"appos", "relcl", "acl", "parataxis"})
 
 
@@ -35,6 +39,11 @@ def leading_verb(parse: Parse, verb: Token) -> Token:
     return verb
 
 
+def words_under(parse: Parse, head: Token, *deps: str) -> list[Token]:
+    """The word's dependents with these labels, each with its whole phrase."""
+    return [word for child in parse.children(head, *deps) for word in parse.subtree(child)]
+
+
 def is_negated(parse: Parse, token: Token) -> bool:
     """Whether the token's own clause is negative."""
     for word in (token, *parse.ancestors(token)):
@@ -49,15 +58,13 @@ def is_negated(parse: Parse, token: Token) -> bool:
 @lru_cache(maxsize=256)
 def is_rule(parse: Parse) -> bool:
     """Whether the text tells its reader what must, may or will happen. In such text little is a side detail."""
-    return (
-        any(is_imperative(parse, root) for root in parse.roots)
-        or any(token.lower in ("you", "your", "please", "must", "shall", "should") for token in parse.tokens)
-        or any(finite_part(parse, root).lemma in ("will", "may", "can") for root in parse.roots)
-        or bool(cues(parse, "condition", "firm"))
-        or (
-            bool(cues(parse, "modality") or any(token.lower == "when" for token in parse.tokens)) and not is_past(parse)
-        )
-    )
+    words = {token.lower for token in parse.tokens}
+    if words & {"you", "your", "please", "must", "shall", "should"} or cues(parse, "condition", "firm"):
+        return True
+    for root in parse.roots:
+        if is_imperative(parse, root) or finite_part(parse, root).lemma in ("will", "may", "can"):
+            return True
+    return bool("when" in words or cues(parse, "modality")) and not is_past(parse)
 
 
 def clause_of(parse: Parse, cue: Cue) -> Token:
@@ -86,7 +93,7 @@ def in_aside(parse: Parse, token: Token) -> bool:
     for word in (token, *parse.ancestors(token)):
         remark = word.dep in _ASIDES or word.lower in ("including", "with", "compared", "up", "down", "equivalent")
         remark |= word.dep == "advcl" and word.tag in ("VBG", "VBN") and not parse.children(word, "mark")
-        if remark and (first := parse.subtree(word)[0].index) and parse.at(first - 1).text in (",", "-", "–", "—"):
+        if remark and parse.at(parse.subtree(word)[0].index - 1).text in (",", "-", "–", "—"):
             return True
     return False
 
@@ -104,9 +111,7 @@ def _surroundings(parse: Parse, tokens: tuple[Token, ...]) -> Mapping[str, float
         for other in (parse.tokens[token.head], *parse.children(token)):
             if other.index not in distance:
                 lower = other if other.head == token.index else token
-                crosses = lower.dep in _CLAUSES or lower.dep == "conj"
-                close = lower.dep in ("compound", "amod", "nummod", "pobj", "poss", "nmod")
-                distance[other.index] = distance[token.index] + (3 if crosses else 0.3 if close else 1)
+                distance[other.index] = distance[token.index] + _STEPS.get(lower.dep, 1.0)
                 queue.append(other)
     near: dict[str, float] = {}
     for token in queue[len(tokens) :]:
@@ -115,43 +120,11 @@ def _surroundings(parse: Parse, tokens: tuple[Token, ...]) -> Mapping[str, float
     return near
 
 
-def drift(own: Mapping[str, float], rival: Mapping[str, float], now: Mapping[str, float]) -> float:
-    """How far a word has moved from its own surroundings into a rival's: from -1, not at all, to 1, wholly."""
-    evidence = [now[stem] * (rival.get(stem, 0.0) - own.get(stem, 0.0)) for stem in sorted(now)]
-    return sum(evidence) / (sum(map(abs, evidence)) + 0.02)
-
-
-def crossed(source: Parse, candidate: Parse, before: tuple[Token, Token], now: tuple[Token, Token]) -> bool:
-    """Whether two words changed order while the words around and between them stayed as they were."""
-    if (before[0].index < before[1].index) == (now[0].index < now[1].index):
-        return False
-
-    def landmarks(parse: Parse, pair: tuple[Token, Token]) -> dict[str, int]:
-        """Each shared word that occurs once, and how many of the pair stand before it."""
-        words = [
-            t
-            for t in parse.tokens
-            if t.is_content
-            and t.tag != "CD"
-            and not any((t.head == p.index and t.dep == "compound") or t == p for p in pair)
-        ]
-        once = [t for t in words if source.content_lemmas[t.lemma] == candidate.content_lemmas[t.lemma] == 1]
-        return {token.lemma: sum(token.index > word.index for word in pair) for token in once}
-
-    had, has = landmarks(source, before), landmarks(candidate, now)
-    shared = had.keys() & has.keys()
-    return any(had[word] == has[word] == 1 for word in shared) and all(had[word] == has[word] for word in shared)
-
-
 def number_of(parse: Parse, noun: Token) -> str | None:
     """Either "one" or "many", or None where either verb form could be right."""
     if noun.tag == "NNS" and noun.dep == "attr" and not parse.children(noun, "conj"):
         return "many"
-    if (
-        parse.children(noun, "conj", "nummod")
-        or noun.lemma in word_list("collectives")
-        or noun.lower in word_list("collectives")
-    ):
+    if parse.children(noun, "conj", "nummod") or not word_list("collectives").isdisjoint((noun.lemma, noun.lower)):
         return None
     if noun.tag == "NNS" or noun.lower in ("they", "we", "you", "these", "those"):
         return "many"

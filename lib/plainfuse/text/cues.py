@@ -41,20 +41,23 @@ def _found(parse: Parse, table: str) -> tuple[Cue, ...]:
         if token.lower not in phrases and token.lemma not in phrases:
             at += 1
             continue
-        matches = [
-            (words, kind)
-            for words, kind in (*phrases.get(token.lower, ()), *phrases.get(token.lemma, ()))
-            if len(run := parse.tokens[at : at + len(words)]) == len(words)
-            and (words[0][0] != "^" or parse.opens_sentence(token))
-            and all(word.lstrip("^") in (each.lower, each.lemma) for word, each in zip(words, run, strict=True))
-        ]
+        listed = (*phrases.get(token.lower, ()), *phrases.get(token.lemma, ()))
+        matches = [(words, kind) for words, kind in listed if _begins_at(parse, token, words)]
         # A capital inside a sentence marks a name: the month of May, Doctor No.
         if matches and not (token.text.istitle() and token.pos == "PROPN" and not parse.opens_sentence(token)):
-            words, kind = max(matches, key=lambda match: (len(match[0]), match[0][0][0] == "^"))
+            words, kind = max(matches, key=lambda match: (len(match[0]), match[0][0].startswith("^")))
             found.append(Cue(kind, " ".join(words).lstrip("^"), token, parse.tokens[at + len(words) - 1]))
             at += len(words) - 1
         at += 1
     return tuple(found)
+
+
+def _begins_at(parse: Parse, token: Token, words: list[str]) -> bool:
+    """A phrase that is marked with "^" must open its sentence."""
+    run = parse.tokens[token.index : token.index + len(words)]
+    if len(run) < len(words) or (words[0].startswith("^") and not parse.opens_sentence(token)):
+        return False
+    return all(word.lstrip("^") in (each.lower, each.lemma) for word, each in zip(words, run, strict=True))
 
 
 def cues(parse: Parse, table: str, *kinds: str) -> list[Cue]:

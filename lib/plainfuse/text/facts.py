@@ -28,9 +28,8 @@ def _carries_the_claim(source: Parse, quantity: Quantity, kept: Collection[float
     if quantity.is_date:
         return not _is_history(source, token)
     if is_rule(source):
-        return not in_aside(source, token) or bool(
-            quantity.bound not in (None, "about") or quantity.unit not in (None, "percent")
-        )
+        is_a_measure = quantity.bound not in (None, "about") or quantity.unit not in (None, "percent")
+        return is_a_measure or not in_aside(source, token)
     return not in_aside(source, token) and token.tag == "CD" and source.tokens[token.head].pos != "PROPN"
 
 
@@ -48,7 +47,9 @@ def _is_history(source: Parse, date: Token) -> bool:
 
 def _is_conversion(source: Parse, quantity: Quantity, kept: Collection[float | str]) -> bool:
     """The same measure in another unit, beside one that was kept."""
-    for other in quantities(source) if quantity.unit else ():
+    if not quantity.unit:
+        return False
+    for other in quantities(source):
         first, second = sorted((other.tokens[0].index, quantity.tokens[0].index))
         between = [token.lower for token in source.tokens[first:second]]
         is_beside = len(between) < 8 and not {"(", "or", "equivalent", "equal"}.isdisjoint(between)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from plainfuse.settings import plain_term
-from plainfuse.text.literals import literal_spans
+from plainfuse.text.literals import literal_offsets
 
 _TYPED_AS = {" ": r"\s+"} | {mark: f"[{marks}]" for marks in ("'’", "-\u2010\u2011") for mark in marks}
 
@@ -35,14 +35,13 @@ def discouraged(text: str, replace: Mapping[str, str], protect: Sequence[str]) -
 def first_uses(text: str, terms: Sequence[str]) -> Iterator[tuple[int, int, str]]:
     """Where each lower-case term or its plural first stands as a word of its own, outside quotations and the like."""
     forms = {term + ending: term for ending in ("es", "s", "") for term in terms if term}
-    fixed = {offset for start, end, _ in literal_spans(text) for offset in range(start, end)}
+    fixed = literal_offsets(text)
     seen = set()
     for match in _any_of(tuple(forms)).finditer(text):
         term = forms.get(plain_term(match.group()))
-        is_quoted_alone = (
-            text[match.start() - 1 : match.start()] in ("“", '"', "‘") and text[match.end() :][:1] in '”"’'
-        )
-        is_free = fixed.isdisjoint(range(*match.span())) and not text.startswith(("'s", "’s"), match.end())
+        start, end = match.span()
+        is_quoted_alone = text[start - 1 : start] in ("“", '"', "‘") and text[end : end + 1] in '”"’'
+        is_free = fixed.isdisjoint(range(start, end)) and not text.startswith(("'s", "’s"), end)
         if term and term not in seen and (is_free or is_quoted_alone):
             seen.add(term)
-            yield match.start(), match.end() + is_quoted_alone, term
+            yield start, end + is_quoted_alone, term

@@ -68,3 +68,8 @@ def literal_spans(text: str) -> list[tuple[int, int, str]]:
         else:
             spans.append((start, end, kind))
     return spans
+
+
+def literal_offsets(text: str) -> set[int]:
+    """The offset of each character in those stretches."""
+    return {offset for start, end, _ in literal_spans(text) for offset in range(start, end)}

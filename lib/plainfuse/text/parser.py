@@ -15,9 +15,8 @@ from plainfuse.text.thesaurus import stem
 from plainfuse.text.tokens import Parse, Token
 
 _BATCH = 32
-_remembered: LRUCache = LRUCache(
-    maxsize=600_000, getsizeof=lambda parsed: min(10_000, len(parsed.text) + 1)
-)  # characters
+_MOST_CHARACTERS = 600_000  # of the texts whose parses are remembered
+_remembered: LRUCache = LRUCache(_MOST_CHARACTERS, getsizeof=lambda parsed: min(10_000, len(parsed.text) + 1))
 _CONTRACTED = {"n't": "not", "n’t": "not", "ca": "can", "wo": "will", "'ll": "will", "’ll": "will"}
 
 
@@ -42,8 +41,9 @@ def _spacy() -> Any:
         pipeline = spacy.load(folder, exclude=["ner", "senter"])
     except Exception as error:
         raise ModelError(f"cannot load the parser from {folder} ({error}); delete it and fetch it again") from error
-    for layer in (layer for name in ("tok2vec", "tagger", "parser") for layer in pipeline.get_pipe(name).model.walk()):
-        layer.ops = NumpyOps(use_blis=False)  # NumPy's own BLAS parses in two thirds of the time
+    for name in ("tok2vec", "tagger", "parser"):
+        for layer in pipeline.get_pipe(name).model.walk():
+            layer.ops = NumpyOps(use_blis=False)  # NumPy's own BLAS parses in two thirds of the time
     return pipeline
 
 

@@ -9,12 +9,13 @@ _CODE = re.compile(
     r"^\s*(?:```|[$>] \w|#include|(?:def|function) \w+\(|import [\w.]+$|from [\w.]+ import|SELECT .* FROM )"
     r"|[{}]\s*$|\w\(.*\);\s*$|\w ?(?:==|!=|:=|=>|\+=) ?\w|^\s*[\w.]+ = \S|</\w+>"
 )
+_WORD = re.compile(r"[^\W\d_]+")
 _LANGUAGES = ("fr", "es", "de", "it", "pt", "nl", "pl")
 
 
 def not_prose(text: str) -> str | None:
     """The status of a source that is not to be simplified."""
-    words = re.findall(r"[^\W\d_]+", text)
+    words = _WORD.findall(text)
     if _CODE.search(text):
         return "code"
     if sum(map(len, words)) < 0.4 * len("".join(text.split())) and all(is_content(word.lower()) for word in words):
@@ -29,7 +30,7 @@ def not_prose(text: str) -> str | None:
 
 def is_foreign(text: str) -> bool:
     """By the words' frequencies in English and in other languages. Names say nothing, so most are left out."""
-    words = re.findall(r"[^\W\d_]+", text)
+    words = _WORD.findall(text)
     letters = "".join(words)
     if sum(letter > "\u024f" for letter in letters) > len(letters) / 2:  # past the Latin alphabets
         return True
@@ -39,6 +40,5 @@ def is_foreign(text: str) -> bool:
     english = sum(map(zipf, plain)) / len(plain)
     if english > 4.6 and sum(not is_content(word) and len(word) > 1 for word in plain) > len(plain) / 4:
         return False
-    return english < 2 or any(
-        sum(zipf(word, language) for word in plain) / len(plain) > english + 0.5 for language in _LANGUAGES
-    )
+    elsewhere = (sum(zipf(word, language) for word in plain) / len(plain) for language in _LANGUAGES)
+    return english < 2 or any(mean > english + 0.5 for mean in elsewhere)

@@ -13,6 +13,7 @@ _DATA = data_file("plainfuse.text", "quantities")
 CALENDAR = frozenset(_DATA["calendar"]["names"].split())
 _DIGITS = re.compile(r"(?:(?<![\w.])\.)?\d+(?:,\d{3}(?!\d))*(?:[.:/]\d+)*|[¼½¾]")
 _FRACTIONS = {"¼": 0.25, "½": 0.5, "¾": 0.75, "1/2": 0.5, "1/4": 0.25, "3/4": 0.75}
+_BEFORE_A_UNIT = ("-", "per", "°", "degrees", "working", "business", "calendar")  # as an adjective may be
 _NEGATED = {"over": "at_most", "under": "at_least"}
 
 
@@ -120,13 +121,9 @@ def _scale(tokens: tuple[Token, ...], at: int) -> tuple[float, int]:
     """What follows digits and multiplies them, as in "5 million", "£5m" and "40k"; and the index after it."""
     end, suffix = at + 1, re.sub(r"^.*\d", "", tokens[at].lower).rstrip(".")
     is_money = any(sign in token.text for token in tokens[max(0, at - 1) : end] for sign in "£$€")
-    if (
-        not suffix
-        and end < len(tokens)
-        and tokens[end].lower.rstrip(".") in _DATA["suffixes"]
-        and (is_money or not tokens[end].gap)
-    ):
-        end, suffix = end + 1, tokens[end].lower.rstrip(".")
+    following = tokens[end].lower.rstrip(".") if end < len(tokens) else ""
+    if not suffix and following in _DATA["suffixes"] and (is_money or not tokens[end].gap):
+        end, suffix = end + 1, following
     counts_things = end < len(tokens) and tokens[end].tag == "NNS"
     if suffix in _DATA["suffixes"] and (is_money or counts_things or suffix in ("k", "bn")):  # else "5m" is in metres
         return _DATA["suffixes"][suffix], end
@@ -148,11 +145,12 @@ def _in_words(tokens: tuple[Token, ...], at: int) -> tuple[float, int]:
         small = _DATA["numbers"].get(word, _DATA["ordinals"].get(word))
         times = None if is_joined else _DATA["multipliers"].get(word)
         so_far = total + group
-        has_room = (
-            small is not None and so_far >= (100 if is_joined else 20) and so_far % (10 if small < 10 else 100) == 0
-        )
+        is_round = small is not None and so_far % (10 if small < 10 else 100) == 0
+        has_room = is_round and so_far >= (100 if is_joined else 20)
         if times and times >= 1_000:
-            total, group = (total + (group or 1) * times, 0.0) if total > times or not total else (so_far * times, 0.0)
+            scales_it_all = 0 < total <= times  # "two thousand million"
+            total = so_far * times if scales_it_all else total + (group or 1) * times
+            group = 0.0
         elif times:
             group = (group or 1) * times
         elif end == at or (has_room and words[0] != "a"):
@@ -170,21 +168,7 @@ def _value(text: str) -> float | str:
 
 def _described(parse: Parse, value: float | str, start: int, end: int) -> Quantity:
     tokens = parse.tokens
-    first = start - 1 if start and tokens[start - 1].pos == "SYM" and _unit(tokens[start - 1].lower) else start
-    unit = _unit(tokens[first].lower) if first < start else None
-    if attached := re.fullmatch(r".*\d(\D*[^\W\d])", tokens[end - 1].lower):  # "5mg"
-        unit = unit or _unit(attached[1])
-    if tokens[start].lower in ("once", "twice", "thrice"):
-        unit = "time"
-    last = end - 1
-    for token in tokens[end : end + 3] if not unit else ():
-        if unit := _unit(token.lower):
-            last = token.index
-            unit = f"working {unit}" if tokens[last - 1].lower in ("working", "business") else unit
-        if unit or not (
-            token.pos == "ADJ" or token.lower in ("-", "per", "°", "degrees", "working", "business", "calendar")
-        ):
-            break
+    unit, first, last = _unit_around(tokens, start, end)
     around = {token.lower for token in tokens[max(0, start - 2) : end + 2] if token.text.istitle()}
     is_year = bool(re.fullmatch(r"(1\d|20)\d\d(s|[-–/]\d+)?", tokens[start].lower)) and tokens[start].dep != "quantmod"
     is_date = unit in (None, "bc") and (is_year or unit == "bc" or bool(around & CALENDAR))
@@ -195,6 +179,25 @@ def _described(parse: Parse, value: float | str, start: int, end: int) -> Quanti
         times, unit = _DATA["multiples"][unit]
         value *= times
     return Quantity(value, tokens[start:end], unit, bound, is_date, is_negated(parse, tokens[start]))
+
+
+def _unit_around(tokens: tuple[Token, ...], start: int, end: int) -> tuple[str | None, int, int]:
+    """A number's unit, and the first and last token of the two together."""
+    unit = _unit(tokens[start - 1].lower) if start and tokens[start - 1].pos == "SYM" else None  # "£5"
+    first = start - 1 if unit else start
+    if attached := re.fullmatch(r".*\d(\D*[^\W\d])", tokens[end - 1].lower):  # "5mg"
+        unit = unit or _unit(attached[1])
+    if tokens[start].lower in ("once", "twice", "thrice"):
+        unit = "time"
+    if unit:
+        return unit, first, end - 1
+    for token in tokens[end : end + 3]:
+        if unit := _unit(token.lower):
+            is_working = tokens[token.index - 1].lower in ("working", "business")
+            return f"working {unit}" if is_working else unit, first, token.index
+        if token.pos != "ADJ" and token.lower not in _BEFORE_A_UNIT:
+            break
+    return None, first, end - 1
 
 
 def _bound(parse: Parse, first: int, last: int, is_date: bool, unit: str | None) -> str | None:

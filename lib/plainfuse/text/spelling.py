@@ -4,6 +4,7 @@ import re
 
 from plainfuse.text.lexicon import pronunciations, zipf
 from plainfuse.text.thesaurus import is_word
+from plainfuse.text.tokens import Token
 
 
 def is_misspelt(word: str, lemma: str) -> bool:
@@ -19,4 +20,11 @@ def article_before(word: str) -> str | None:
         return None
     if phones := pronunciations().get(word.lower()):
         return "an" if phones[0] in "AEIOU" else "a"
-    return None if re.match("[uheox]", word.lower()) else "an" if word.lower()[0] in "ai" else "a"
+    if re.match("[uheox]", word.lower()):
+        return None
+    return "an" if word.lower()[0] in "ai" else "a"
+
+
+def is_wrong_article(article: Token, word: Token) -> bool:
+    is_indefinite = article.tag == "DT" and article.lower in ("a", "an")
+    return is_indefinite and article_before(word.text) not in (None, article.lower)

@@ -20,9 +20,14 @@ def joined(spans: Iterable[Span]) -> str:
     return "".join(span.text for span in spans)
 
 
+def merged(spans: Iterable[Span]) -> list[Span]:
+    """Neighbours from one parent become one span."""
+    return [Span(joined(run), parent) for parent, run in groupby(spans, key=lambda span: span.parent)]
+
+
 def typeset(pieces: Sequence[Span], source: str) -> tuple[Span, ...]:
     """Join neighbours from one parent, and open with a capital and close with a stop if the source does."""
-    spans = [Span(joined(run), parent) for parent, run in groupby(pieces, key=lambda piece: piece.parent)]
+    spans = merged(pieces)
     opening = spans[0].text.lstrip()
     spans[0] = replace(spans[0], text=capitalised(opening) if source[:1].isupper() else opening)
     stop = FINAL_STOP.search(source)

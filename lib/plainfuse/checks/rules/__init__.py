@@ -4,6 +4,7 @@ from plainfuse.checks.case import Case
 from plainfuse.checks.finding import Finding
 from plainfuse.checks.rules import deletion, qualifiers, relations
 from plainfuse.checks.rules.context import context
+from plainfuse.checks.rules.fragments import fragments
 from plainfuse.checks.rules.invention import invention
 from plainfuse.checks.rules.lists import lists
 from plainfuse.checks.rules.modality import modality
@@ -48,7 +49,7 @@ MEANING = (
     deletion.gutted,
     invention,
 )
-FORM = (repetition, spelling, typography, syntax, pronouns)
+FORM = (repetition, spelling, typography, fragments, syntax, pronouns)
 RULES = (protected_terms, context, *MEANING, *FORM, unsupported)
 
 
@@ -57,6 +58,7 @@ def rule_findings(case: Case) -> list[Finding]:
     if case.candidate.text == case.source.text:
         return []
     found: dict[tuple[str, str, int], Finding] = {}
-    for finding in (finding for rule in RULES for finding in rule(case)):
-        found.setdefault((finding.kind, finding.side, finding.start), finding)
+    for rule in RULES:
+        for finding in rule(case):
+            found.setdefault((finding.kind, finding.side, finding.start), finding)
     return list(found.values())

@@ -50,10 +50,10 @@ def _terms(case: Case) -> Iterator[Finding]:
     source, text = case.source.text, case.candidate.text
     for term in case.context.terms:
         spelt = rf"(?<![\w-]){re.escape(term)}(?![\w-])"
-        if (found := re.search(spelt, source)) and not re.search(spelt, text, re.IGNORECASE * (not term.isupper())):
-            yield Finding(
-                "context", "source", *found.span(), f'the rest of the document relies on the wording "{term}"'
-            )
+        flags = 0 if term.isupper() else re.IGNORECASE
+        if (found := re.search(spelt, source)) and not re.search(spelt, text, flags):
+            reason = f'the rest of the document relies on the wording "{term}"'
+            yield Finding("context", "source", *found.span(), reason)
         explained = rf"\({spelt}\)|{spelt} \("
         if (again := re.search(explained, text)) and text.count("(") > source.count("("):
             yield Finding("context", "text", *again.span(), f'the document explains "{term}" elsewhere')

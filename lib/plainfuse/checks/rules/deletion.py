@@ -27,26 +27,20 @@ def dropped_fact(case: Case) -> Iterator[Finding]:
 
 def dropped_scope(case: Case) -> Iterator[Finding]:
     """In a rule, a phrase that says who, what or when may be reworded but not cut: "patients [with asthma]"."""
-    if not is_rule(case.source):
-        return None
-    lost = {token.index for token in case.lost}
+    source = case.source
+    if not is_rule(source):
+        return
+    lost = set(case.lost)
     unexplained = [token for token in case.new if token.is_content]
-    for token in case.source.tokens:
-        head = case.source.tokens[token.head]
-        if token.dep in _NARROWING and head.index not in lost and not in_aside(case.source, token):
-            content = [
-                word
-                for word in case.source.subtree(token)
-                if word.is_content and word.lemma not in word_list("fillers")
-            ]
-            if (
-                content
-                and all(word.index in lost for word in content)
-                and not _replaced(case, head, content, unexplained)
-            ):
-                phrase = case.source.subtree(token)
-                words = case.source.words(phrase[0].index, phrase[-1].index)
-                yield in_source("dropped_scope", f'"{words}" is left out', *phrase)
+    for token in source.tokens:
+        head = source.tokens[token.head]
+        if token.dep not in _NARROWING or head in lost or in_aside(source, token):
+            continue
+        phrase = source.subtree(token)
+        content = [word for word in phrase if word.is_content and word.lemma not in word_list("fillers")]
+        if content and lost.issuperset(content) and not _replaced(case, head, content, unexplained):
+            words = source.words(phrase[0].index, phrase[-1].index)
+            yield in_source("dropped_scope", f'"{words}" is left out', *phrase)
 
 
 def _replaced(case: Case, head: Token, content: list[Token], new: list[Token]) -> bool:
@@ -55,12 +49,11 @@ def _replaced(case: Case, head: Token, content: list[Token], new: list[Token]) -
         return True
     elsewhere = [word for word in case.lost if word.is_content and word not in content]
     free = [other for other in new if not any(are_related(word.lemma, other.lemma) for word in elsewhere)]
-    pronouns = [token for token in case.new if token.pos == "PRON" or token.dep == "prt" or token.tag == "JJR"]
+    if len(content) == 1:  # one word may give way to a pronoun, a particle or a comparative
+        free += [token for token in case.new if token.pos == "PRON" or token.dep == "prt" or token.tag == "JJR"]
+    anchors = (token for token in case.candidate.tokens if token.stem == head.stem)
     return any(
-        other.sentence == anchor.sentence and abs(other.index - anchor.index) <= 6
-        for anchor in case.candidate.tokens
-        if anchor.stem == head.stem
-        for other in (*free, *(token for token in pronouns if len(content) == 1))
+        word.sentence == anchor.sentence and abs(word.index - anchor.index) <= 6 for anchor in anchors for word in free
     )
 
 
@@ -70,6 +63,5 @@ def gutted(case: Case) -> Iterator[Finding]:
     main = [t for t in case.source.tokens if t.is_content and t not in amounts and not in_aside(case.source, t)]
     left = sum(map(case.candidate.has, main)) + sum(token.is_content for token in case.new)
     if left < 0.4 * len(main):
-        yield in_source(
-            "gutted", "most of the main claim is left out", *(token for token in main if token in case.lost)
-        )
+        gone = [token for token in main if token in case.lost]
+        yield in_source("gutted", "most of the main claim is left out", *gone)

@@ -24,8 +24,9 @@ def unwrapped(source: str, reply: str) -> str:
 def junk(source: Parse, rewrite: Parse, others: Iterable[Parse] = ()) -> Finding | None:
     if not rewrite.tokens:
         return Finding("junk", "source", 0, len(source.text), "the text is empty")
-    patterns, says_i = data_file("plainfuse.checks.rules", "junk"), any(token.text == "I" for token in source.tokens)
-    for pattern in (*patterns["chatter"], *(() if says_i else patterns["refusals"])):
+    patterns = data_file("plainfuse.checks.rules", "junk")
+    refusals = () if any(token.text == "I" for token in source.tokens) else patterns["refusals"]
+    for pattern in (*patterns["chatter"], *refusals):
         if (found := re.search(pattern, rewrite.text, re.I)) and not re.search(pattern, source.text, re.I):
             return Finding("junk", "text", *found.span(), f"this is talk about the task: {found.group()}")
     if (link := ADDRESS.search(rewrite.text)) and not ADDRESS.search(source.text):

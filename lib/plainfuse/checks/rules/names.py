@@ -6,8 +6,8 @@ from itertools import combinations, pairwise
 
 from plainfuse.checks.case import Case
 from plainfuse.checks.finding import Finding, in_text
+from plainfuse.checks.rules.movement import crossed
 from plainfuse.text import thesaurus
-from plainfuse.text.clauses import crossed
 from plainfuse.text.lexicon import data_file, word_list
 from plainfuse.text.names import name_words
 from plainfuse.text.quantities import CALENDAR
@@ -58,9 +58,9 @@ def _swapped(case: Case) -> Iterator[Finding]:
 
 def _rivals(first: Token, second: Token, firsts: list[list[Token]], seconds: list[list[Token]]) -> bool:
     """Whether each word had another partner on the side where they now meet."""
-    return all(name[-1].lower != first.lower for name in firsts) and all(
-        name[0].lower != second.lower for name in seconds
-    )
+    ended_a_name = any(name[-1].lower == first.lower for name in firsts)
+    began_a_name = any(name[0].lower == second.lower for name in seconds)
+    return not (ended_a_name or began_a_name)
 
 
 def _stands_for_a_name(case: Case, token: Token) -> bool:
@@ -77,14 +77,12 @@ def _stands_for_a_name(case: Case, token: Token) -> bool:
     for other in name_words(case.source):
         if word in thesaurus.derived(other.lower) or other.lower in thesaurus.derived(word):
             return True
-        short = other.lower.replace(".", "")
-        if (other.text.endswith(".") and word.startswith(short)) or (
-            token.text.endswith(".") and short.startswith(word)
-        ):
+        theirs = other.lower.replace(".", "")
+        is_written_out = other.text.endswith(".") and word.startswith(theirs)
+        is_cut_short = token.text.endswith(".") and theirs.startswith(word)
+        if word == theirs or is_written_out or is_cut_short:
             return True
-        if word == short or (
-            other.text.isupper() and len(short) > 1 and word[0] in short and short in _initials(case.candidate)
-        ):
+        if other.text.isupper() and len(theirs) > 1 and word[0] in theirs and theirs in _initials(case.candidate):
             return True
     return token.text.isupper() and len(word) > 1 and word in _initials(case.source)
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from plainfuse.checks.case import Case
 from plainfuse.checks.finding import Finding, in_text
-from plainfuse.text.clauses import crossed, drift, surroundings
+from plainfuse.checks.rules.movement import crossed, drift
+from plainfuse.text.clauses import surroundings
 from plainfuse.text.quantities import Quantity, quantities, rate_words, rates
 from plainfuse.text.tokens import Parse
 
@@ -83,8 +84,8 @@ def _took_the_place_of(case: Case, now: Quantity, same: list[Quantity], rival: Q
         return True
     rival_now = [other for other in quantities(case.candidate) if other.value == rival.value]
     if len(rival_now) == len(same) == 1 and rival.unit == now.unit and not now.is_date:
-        ends = [quantity.tokens[0] for quantity in (same[0], rival, now, rival_now[0])]
-        if crossed(case.source, case.candidate, (ends[0], ends[1]), (ends[2], ends[3])):
+        then = same[0].tokens[0], rival.tokens[0]
+        if crossed(case.source, case.candidate, then, (now.tokens[0], rival_now[0].tokens[0])):
             return True
     here, theirs = case.surroundings_now(now.tokens), surroundings(case.source, rival.tokens)
     if here.keys().isdisjoint(theirs):

@@ -20,7 +20,8 @@ def swapped_opposites(case: Case) -> list[tuple[Token, Token]]:
     for old in (token for token in case.lost if token not in theirs):
         if any(same_side(old, new) for new in case.new):
             continue
-        pairs += [(old, new) for new in case.new if _opposed(case, old, new)][:1]
+        if opposite := next((new for new in case.new if _opposed(case, old, new)), None):
+            pairs.append((old, opposite))
     return pairs
 
 

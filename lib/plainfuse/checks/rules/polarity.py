@@ -21,14 +21,16 @@ def polarity(case: Case) -> Iterator[Finding]:
     """Count the changes of sign. An even number keeps the meaning; a word that may be negative can make it even."""
     before = [cue for cue in cues(case.source, "polarity", "explicit") if not _went_with_an_aside(case, cue)]
     now = _unrepeated(case, before)
-    lost, gained = (_negative_words(case, side) for side in (False, True))
+    lost = _negative_words(case.source, case.lost, case.new)
+    gained = _negative_words(case.candidate, case.new, case.lost)
     counted = {token.lemma for token in (*lost, *gained)}
     opposites = [pair for pair in swapped_opposites(case) if not counted & {pair[0].lemma, pair[1].lemma}]
     maybe = _weak(case.source) ^ _weak(case.candidate)
-    if _exception_became_only(case):
+    became_only = _exception_became_only(case)
+    if became_only:
         maybe -= {"only", "except", "other than", "apart from"}
     explicit = len(now) - len(before)
-    flips = len(lost) + len(gained) + len(opposites) + _exception_became_only(case)
+    flips = len(lost) + len(gained) + len(opposites) + became_only
     fewer = [cue for cue in before if not case.candidate.has(cue.first)] or before
     more = [cue for cue in now if not case.source.has(cue.first)] or now
     is_explained = flips >= abs(explicit) or _reworded(case, explicit, maybe)
@@ -66,13 +68,13 @@ def _unrepeated(case: Case, before: list[Cue]) -> list[Cue]:
         for each in quantities(case.candidate)
         if each.negated and each.bound == "over" and each.value in capped
     }
-    spare = [
-        cue
-        for cue in now
-        if cue.first.sentence in capping
-        or (cue.first.sentence and case.candidate.tokens[cue.first.head].stem in denied)
-    ]
-    return [cue for cue in now if cue not in spare[: max(0, len(now) - len(before))]]
+    spare = []
+    for cue in now:
+        is_said_again = cue.first.sentence > 0 and case.candidate.tokens[cue.first.head].stem in denied
+        if is_said_again or cue.first.sentence in capping:
+            spare.append(cue)
+    surplus = max(0, len(now) - len(before))
+    return [cue for cue in now if cue not in spare[:surplus]]
 
 
 def _is_denied(parse: Parse, verb: Token) -> bool:
@@ -84,28 +86,27 @@ def _is_denied(parse: Parse, verb: Token) -> bool:
 
 def is_negative_form(token: Token) -> bool:
     """ "unsafe", "illegal", "non-refundable": a word whose opposite is itself without the prefix."""
-    if token.lower.startswith(tuple(word_list("not_negative"))):
+    if token.pos == "ADP" or token.lower.startswith(tuple(word_list("not_negative"))):
         return False
-    for word in (token.lower, token.lemma) if token.pos != "ADP" else ():
+    describes = token.pos == "ADJ" or token.tag == "VBN"
+    for word in (token.lower, token.lemma):
         for prefix in filter(word.startswith, _PREFIXES):
             base = word.removeprefix(prefix)
-            describes = token.pos == "ADJ" or token.tag == "VBN"
-            if base in antonyms(word) or (
-                prefix in ("un", "non", "dis") and describes and _is_plain_base(base, prefix)
-            ):
+            if base in antonyms(word) or (describes and _is_plain_base(base, prefix)):
                 return True
     return False
 
 
 def _is_plain_base(base: str, prefix: str) -> bool:
     """ "dis" is a negative only before a participle such as "satisfied"."""
-    return base in ("satisfied", "qualified", "pleased") if prefix == "dis" else is_word(base) or zipf(base) > 2.5
+    if prefix == "dis":
+        return base in ("satisfied", "qualified", "pleased")
+    return prefix in ("un", "non") and (is_word(base) or zipf(base) > 2.5)
 
 
-def _negative_words(case: Case, in_candidate: bool) -> list[Token]:
-    parse, changed = (case.candidate, case.new) if in_candidate else (case.source, case.lost)
+def _negative_words(parse: Parse, changed: list[Token], in_their_place: list[Token]) -> list[Token]:
     implicit = {cue.first for cue in cues(parse, "polarity", "implicit")}
-    others = [token for token in (case.lost if in_candidate else case.new) if token.is_content]
+    others = [token for token in in_their_place if token.is_content]
     negative = [token for token in changed if token in implicit or (token.pos != "NOUN" and is_negative_form(token))]
     # A word that takes the place of its synonym changes no sign.
     return [token for token in negative if not any(are_related(token.lemma, other.lemma) for other in others)]
@@ -129,9 +130,9 @@ def _reworded(case: Case, explicit: int, maybe: set[str]) -> bool:
     plain, negative = (case.source, case.candidate) if explicit > 0 else (case.candidate, case.source)
     if abs(explicit) > 1 or not maybe & _weak(plain):
         return False
-    return bool(maybe & {"only", "except", "instead", "rather than", "free", "nor"}) or not all(
-        plain.has(word) for word in _negated_words(negative)
-    )
+    if maybe & {"only", "except", "instead", "rather than", "free", "nor"}:
+        return True
+    return not all(map(plain.has, _negated_words(negative)))
 
 
 def _paraphrased(case: Case, lost: list[Token], gained: list[Token], explicit: int) -> bool:

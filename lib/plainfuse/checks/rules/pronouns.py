@@ -20,6 +20,8 @@ _KINDS = {
     }.items()
     for word in words.split()
 }
+_RIVALS = {"he": "she", "she": "he"}
+_WRONG_NUMBERS = {"it": "many", "they": "one"}
 
 
 def pronouns(case: Case) -> Iterator[Finding]:
@@ -32,29 +34,34 @@ def pronouns(case: Case) -> Iterator[Finding]:
         or not any(_fits(case.source, noun, kind) for noun in case.source.tokens[: token.index])
     }
     for kind, token in now:
-        if kind not in had and (kind == "i" or {"he": "she", "she": "he"}.get(kind) in had):
+        rival = _RIVALS.get(kind)
+        if kind not in had and (kind == "i" or rival in had):
             yield in_text("pronoun", f'"{token.text}" is not who the source speaks of', token)
-        rival = {"he": "she", "she": "he"}.get(kind)
-        if (
-            rival
-            and kind not in had
-            and any(rival == other for parent in case.parents for other, _ in _pronouns(parent))
-        ):
+        if rival and kind not in had and _a_parent_says(case, rival):
             yield in_text("pronoun", f'the source does not say "{token.text}", and the writers disagree', token)
-        if kind in ("it", "they") and _subject_number(case, token) == {"it": "many", "they": "one"}[kind]:
+        if kind in _WRONG_NUMBERS and _subject_number(case, token) == _WRONG_NUMBERS[kind]:
             yield in_text("pronoun", f'"{token.text}" does not agree with what it stands for', token)
         if kind != "i" and kind not in open_in_source and not _has_antecedent(case.candidate, token, kind):
             yield in_text("pronoun", f'"{token.text}" stands for nothing before it', token)
     if case.is_fusion and _mixes_persons(case.candidate) and not any(map(_mixes_persons, case.parents)):
         they = next(token for token in case.candidate.tokens if token.lower == "they")
         yield in_text("pronoun", 'one writer\'s "you" meets another\'s "they"', they)
-    # "Applicants ... their" may become "you ... your", but not "you ... their".
-    owners = {case.source.tokens[token.head].stem for kind, token in before if token.lower == "their"}
+    if any(token.lower == "their" for _, token in before) and _plural_became_you(case):
+        for _, token in now:
+            if token.lower == "their":
+                yield in_text("pronoun", '"their" lost its owner to "you"', token)
+
+
+def _a_parent_says(case: Case, kind: str) -> bool:
+    return any(kind == other for parent in case.parents for other, _ in _pronouns(parent))
+
+
+def _plural_became_you(case: Case) -> bool:
+    """ "Applicants ... their" may become "you ... your", but not "you ... their"."""
     subject = next((token for token in case.candidate.tokens if token.dep in ("nsubj", "nsubjpass")), None)
-    if subject and subject.lower == "you" and not case.source.has(subject):
-        lost_plural = any(token.tag == "NNS" and token.dep.startswith("nsubj") for token in case.lost)
-        for token in (token for _, token in now if token.lower == "their" and lost_plural and owners):
-            yield in_text("pronoun", '"their" lost its owner to "you"', token)
+    if not subject or subject.lower != "you" or case.source.has(subject):
+        return False
+    return any(token.tag == "NNS" and token.dep.startswith("nsubj") for token in case.lost)
 
 
 def _mixes_persons(parse: Parse) -> bool:

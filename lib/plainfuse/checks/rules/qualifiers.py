@@ -14,18 +14,19 @@ _ALIKE = ({"some", "many"}, {"most", "many"}, {"some", "few"})
 
 
 def condition(case: Case) -> Iterator[Finding]:
-    for cue in cues(case.source, "condition", "firm") if not cues(case.candidate, "condition", "firm") else ():
+    if not cues(case.candidate, "condition", "firm"):
         # A looser word such as "when" will do only if the condition itself is still there.
-        clause = clause_of(case.source, cue)
-        words = [word for word in case.source.subtree(clause) if word.is_content and word.index > cue.last.index]
-        kept = (
-            case.candidate.has(word)
-            or any(are_related(word.lemma, new.lemma) for new in case.new if new.pos == word.pos != "VERB")
-            for word in words
-        )
-        if words and not any(kept):
-            yield in_source("condition", f'the condition after "{cue.phrase}" was dropped', cue, *words)
+        for cue in cues(case.source, "condition", "firm"):
+            clause = clause_of(case.source, cue)
+            words = [word for word in case.source.subtree(clause) if word.is_content and word.index > cue.last.index]
+            if words and not any(_is_kept(case, word) for word in words):
+                yield in_source("condition", f'the condition after "{cue.phrase}" was dropped', cue, *words)
     yield from (*_dropped(case, "condition"), *_dropped(case, "exception"), *_invented(case, "exception"))
+
+
+def _is_kept(case: Case, word: Token) -> bool:
+    stand_ins = (new for new in case.new if new.pos == word.pos != "VERB")
+    return case.candidate.has(word) or any(are_related(word.lemma, new.lemma) for new in stand_ins)
 
 
 def restriction(case: Case) -> Iterator[Finding]:
@@ -39,26 +40,24 @@ def attribution(case: Case) -> Iterator[Finding]:
     yield from _dropped(case, "attribution")
     for cue in cues(case.source, "reporting"):
         claims = case.source.children(cue.first, "ccomp") if is_verb(cue.first) else []
-        repeated = any(
-            case.candidate.has(word) for claim in claims for word in case.source.subtree(claim) if word.is_content
-        )
-        if repeated and not (
-            cues(case.candidate, "reporting")
-            or cues(case.candidate, "attribution", "firm")
-            or _stand_ins(case, "attribution")
-        ):
+        claimed = (word for claim in claims for word in case.source.subtree(claim) if word.is_content)
+        if any(map(case.candidate.has, claimed)) and not _names_a_speaker(case):
             yield in_source("attribution", f'"{cue.first.text}" was dropped, so a claim reads as a fact', cue)
+
+
+def _names_a_speaker(case: Case) -> bool:
+    text = case.candidate
+    return bool(cues(text, "reporting") or cues(text, "attribution", "firm") or _stand_ins(case, "attribution"))
 
 
 def hedge(case: Case) -> Iterator[Finding]:
     yield from _dropped(case, "hedge")
     before, now = _quantifiers(case.source), _quantifiers(case.candidate)
-    lost, new = (
-        [cue for cue in a if all(cue.kind != other.kind for other in b)] for a, b in ((before, now), (now, before))
-    )
+    had, has = {cue.kind for cue in before}, {cue.kind for cue in now}
+    lost, new = [cue for cue in before if cue.kind not in has], [cue for cue in now if cue.kind not in had]
     for old, cue in product(lost, new):
-        counted = case.source.tokens[old.last.head], case.candidate.tokens[cue.last.head]
-        elsewhere = counted[0].stem != counted[1].stem and case.source.has(counted[1]) and counted[1].pos == "NOUN"
+        counted, counts = case.source.tokens[old.last.head], case.candidate.tokens[cue.last.head]
+        elsewhere = counted.stem != counts.stem and case.source.has(counts) and counts.pos == "NOUN"
         if {old.kind, cue.kind} not in _ALIKE and not elsewhere:
             yield in_text("hedge", f'"{old.phrase}" became "{cue.phrase}"', cue)
     for old in lost if not new and not _stand_ins(case, "hedge") else ():

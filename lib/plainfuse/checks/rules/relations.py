@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from plainfuse.checks.case import Case
 from plainfuse.checks.finding import Finding, in_source, in_text
-from plainfuse.text.clauses import is_rule, is_verb, surroundings
+from plainfuse.text.clauses import is_rule, is_verb, surroundings, words_under
 from plainfuse.text.cues import Cue, cues
 from plainfuse.text.tokens import Parse, Token
 
@@ -19,49 +20,53 @@ class Relation:
 
 
 def order(case: Case) -> Iterator[Finding]:
-    before, now = (
-        _relations(parse, cues(parse, "order", "earlier", "later")) for parse in (case.source, case.candidate)
-    )
+    before = _relations(case.source, "order", "earlier", "later")
+    now = _relations(case.candidate, "order", "earlier", "later")
     yield from _reversed("order", before + _sequences(case.source), now + _sequences(case.candidate))
     if len(now) < len(before) and len(cues(case.candidate, "order")) < len(cues(case.source, "order")):
         for old in before:
-            still_there = old.inside & case.candidate.stems and not case.candidate.has(old.cue.first)
-            if old.cue.phrase == "until" and {"from", "to"} <= case.candidate.stems:
-                continue
-            retold = still_there and len(case.candidate.roots) > len(case.source.roots) and _keeps_sequence(case, old)
-            if (is_rule(case.source) and not retold) or (
-                still_there and old.cue.first.dep in ("prep", "mark", "advmod") and not _keeps_sequence(case, old)
-            ):
+            if _is_missed(case, old):
                 yield in_source("order", f'"{old.cue.phrase}" was dropped', old.cue)
+
+
+def _is_missed(case: Case, old: Relation) -> bool:
+    """Whether a text with fewer words of order needs this one. Only a split may retell a rule's order without it."""
+    if old.cue.phrase == "until" and {"from", "to"} <= case.candidate.stems:
+        return False
+    still_there = bool(old.inside & case.candidate.stems) and not case.candidate.has(old.cue.first)
+    if is_rule(case.source):
+        splits = len(case.candidate.roots) > len(case.source.roots)
+        return not (still_there and splits and _keeps_sequence(case, old))
+    return still_there and old.cue.first.dep in ("prep", "mark", "advmod") and not _keeps_sequence(case, old)
 
 
 def _sequences(parse: Parse) -> list[Relation]:
     """ "A, then B" is "A before B", and "A. Earlier, B" is "A after B"."""
+    if cues(parse, "condition", "firm"):
+        return []
     found = []
-    for cue in cues(parse, "order", "next", "former") if not cues(parse, "condition", "firm") else ():
+    for cue in cues(parse, "order", "next", "former"):
         verb = parse.tokens[cue.first.head]
         inside = [token for token in parse.subtree(verb) if token.index > min(cue.last.index, verb.index - 1)]
-        if is_verb(verb) and any(
-            is_verb(token) and token.dep != "aux" and token.head != verb.index
-            for token in parse.tokens[: min(verb.index, cue.first.index)]
-        ):
+        earlier = parse.tokens[: min(verb.index, cue.first.index)]
+        follows_a_clause = any(is_verb(token) and token.dep != "aux" and token.head != verb.index for token in earlier)
+        if is_verb(verb) and follows_a_clause:
             found.append(_relation(parse, replace(cue, kind="earlier" if cue.kind == "next" else "later"), inside))
     return found
 
 
 def _keeps_sequence(case: Case, old: Relation) -> bool:
     """A story may tell two events in their order, with no word for it."""
-    places = [
-        [token.index for token in case.candidate.tokens if token.stem in side] for side in (old.inside, old.outside)
-    ]
-    if not all(places):
+    inside = [token.index for token in case.candidate.tokens if token.stem in old.inside]
+    outside = [token.index for token in case.candidate.tokens if token.stem in old.outside]
+    if not (inside and outside):
         return True
-    inside_first = sum(places[0]) / len(places[0]) < sum(places[1]) / len(places[1])
+    inside_first = sum(inside) / len(inside) < sum(outside) / len(outside)
     return inside_first == (old.cue.kind == "later")
 
 
 def cause(case: Case) -> Iterator[Finding]:
-    return _reversed("cause", *(_relations(parse, cues(parse, "cause")) for parse in (case.source, case.candidate)))
+    return _reversed("cause", _relations(case.source, "cause"), _relations(case.candidate, "cause"))
 
 
 def comparison(case: Case) -> Iterator[Finding]:
@@ -70,13 +75,13 @@ def comparison(case: Case) -> Iterator[Finding]:
 
 def consequence(case: Case) -> Iterator[Finding]:
     """The condition and what follows from it do not trade places."""
-    before, now = (_relations(parse, cues(parse, "condition", "firm")) for parse in (case.source, case.candidate))
+    before, now = _relations(case.source, "condition", "firm"), _relations(case.candidate, "condition", "firm")
     return _reversed("condition", before, now)
 
 
-def _reversed(code: str, before: list[Relation], now: list[Relation]) -> Iterator[Finding]:
+def _reversed(kind: str, before: list[Relation], now: list[Relation]) -> Iterator[Finding]:
     """Each of the candidate's relations must agree with one of the source's, read forwards or from the other end."""
-    for new in now if before else ():
+    for new in now:
         verdicts = []
         for old in before:
             stayed, left = len(new.inside & old.inside), len(new.outside & old.inside)
@@ -87,12 +92,12 @@ def _reversed(code: str, before: list[Relation], now: list[Relation]) -> Iterato
                 verdicts.append((overlap, not turned, (new.cue.kind == old.cue.kind) != turned))
         overlap, _, agrees = max(verdicts, default=(0, True, True))
         if not agrees and (overlap or len(now) == len(before) == 1):
-            yield in_text(code, f'"{new.cue.phrase}" reverses the source', new.cue)
+            yield in_text(kind, f'"{new.cue.phrase}" reverses the source', new.cue)
 
 
-def _relations(parse: Parse, found: list[Cue]) -> list[Relation]:
+def _relations(parse: Parse, table: str, *kinds: str) -> list[Relation]:
     relations = []
-    for cue in found:
+    for cue in cues(parse, table, *kinds):
         word = cue.last
         if word.dep in ("mark", "aux") or (word.dep == "advmod" and parse.tokens[word.head].dep == "advcl"):
             word = parse.tokens[word.head]
@@ -111,14 +116,10 @@ def _comparisons(parse: Parse) -> list[Relation]:
             cue for cue in cues(parse, "amount") if cue.first.index < than.index and cue.first.sentence == than.sentence
         ]
         if words and parse.at(than.index + 1).pos not in ("NUM", "SYM"):  # a number's bound has its own guard
-            inside = []
-            for token in parse.tokens[than.index + 1 :]:
-                if token.text in ",.;":
-                    break
-                inside.append(token)
+            inside = list(takewhile(lambda token: token.text not in ",.;", parse.tokens[than.index + 1 :]))
             relations.append(_relation(parse, words[-1], inside))
     for verb in (token for token in parse.tokens if token.lemma in ("exceed", "outnumber", "outweigh")):
-        inside = [word for thing in parse.children(verb, "dobj") for word in parse.subtree(thing)]
+        inside = words_under(parse, verb, "dobj")
         if inside and not any(word.pos == "NUM" for word in inside):
             relations.append(_relation(parse, Cue("more", verb.lemma, verb, verb), inside))
     return relations

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from plainfuse.checks.case import Case
 from plainfuse.checks.finding import Finding, in_text
-from plainfuse.text.clauses import is_verb
+from plainfuse.text.clauses import is_verb, words_under
 from plainfuse.text.lexicon import data_file
 from plainfuse.text.thesaurus import are_related, is_person
 from plainfuse.text.tokens import Parse, Token
@@ -20,18 +20,11 @@ def roles(case: Case) -> Iterator[Finding]:
         if any(doers & old_doers for _, old_doers, _ in same):
             continue
         for old, old_doers, old_others in same or replaced:
-            if (
-                not same
-                and (_is_converse(case.source, old) or _is_converse(case.candidate, verb))
-                and not are_related(old.lemma, verb.lemma)
-            ):
+            is_converse = _is_converse(case.source, old) or _is_converse(case.candidate, verb)
+            if is_converse and not same and not are_related(old.lemma, verb.lemma):
                 continue
-            if (
-                doers & old_others
-                and others & old_doers
-                and not doers & old_doers
-                and verb.lemma not in ("be", "marry", "meet", "happen")
-            ):
+            have_traded = doers & old_others and others & old_doers and not doers & old_doers
+            if have_traded and verb.lemma not in ("be", "marry", "meet", "happen"):
                 yield in_text("roles", f'the two sides of "{verb.text}" traded places', verb)
     yield from (*_new_subject(case), *_lost_passive(case), *_other_party(case))
 
@@ -49,11 +42,9 @@ def _other_party(case: Case) -> Iterator[Finding]:
         people = [
             token for token in parse.tokens if token.sentence == 0 and token.pos == "NOUN" and is_person(token.lemma)
         ]
-        if (
-            len(subjects) != 1
-            or subjects[0] not in people
-            or (_is_converse(parse, verb) and subjects[0].dep == "nsubj")
-        ):
+        if len(subjects) != 1 or subjects[0] not in people:
+            return
+        if _is_converse(parse, verb) and subjects[0].dep == "nsubj":
             return
         later = {
             stands_for.get(token.stem, token.stem)
@@ -71,26 +62,15 @@ def _lost_passive(case: Case) -> Iterator[Finding]:
     for old in case.source.roots:
         by = next((token for token in case.source.tokens[old.index :] if token.lower == "by"), None)
         agents = case.source.children(by, "pobj") if by else []
-        patients = {
-            word.stem
-            for subject in case.source.children(old, "nsubjpass")
-            for word in case.source.subtree(subject)
-            if word.is_content
-        }
-        for verb in case.candidate.roots if agents else ():
+        if not agents:
+            continue
+        patients = {word.stem for word in words_under(case.source, old, "nsubjpass") if word.is_content}
+        for verb in case.candidate.roots:
             doers = {subject.stem for subject in case.candidate.children(verb, "nsubj")}
-            acted_on = {
-                word.stem
-                for thing in case.candidate.children(verb, "dobj", "dative", "ccomp")
-                for word in case.candidate.subtree(thing)
-            }
+            acted_on = {word.stem for word in words_under(case.candidate, verb, "dobj", "dative", "ccomp")}
             says_the_same = verb.stem == old.stem or not (case.source.has(verb) or case.candidate.has(old))
-            if (
-                says_the_same
-                and doers & patients
-                and agents[0].stem in acted_on - patients
-                and (verb.lemma == "make" or not _is_converse(case.candidate, verb))
-            ):
+            have_traded = doers & patients and agents[0].stem in acted_on - patients
+            if says_the_same and have_traded and (verb.lemma == "make" or not _is_converse(case.candidate, verb)):
                 yield in_text("roles", f"{agents[0].text} no longer does it, but has it done", verb)
 
 
@@ -131,9 +111,8 @@ def _new_subject(case: Case) -> Iterator[Finding]:
         if predicate.is_content and len(owners) == uses > 0 and any(old.stem == subject.stem for _, old in before):
             theirs = {token.stem for old in owners for token in case.source.subtree(old) if token.is_content}
             if not phrase & theirs and not _said_to_be(case.source, subject.stem, theirs):
-                yield in_text(
-                    "roles", f"the source says this of {owners[0].text}, not of {subject.text}", subject, predicate
-                )
+                reason = f"the source says this of {owners[0].text}, not of {subject.text}"
+                yield in_text("roles", reason, subject, predicate)
 
 
 def _said_to_be(parse: Parse, stem: str, others: set[str]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from plainfuse.checks.case import Case
 from plainfuse.checks.finding import Finding, in_text
-from plainfuse.text.clauses import clause_of, is_imperative, is_verb, leading_verb
+from plainfuse.text.clauses import clause_of, is_imperative, is_verb, leading_verb, words_under
 from plainfuse.text.cues import Cue, cues
 from plainfuse.text.lexicon import word_list
 from plainfuse.text.tokens import Parse, Token
@@ -22,20 +22,12 @@ def scope(case: Case) -> Iterator[Finding]:
 
 def _counterpart(case: Case, root: Token) -> Token | None:
     """The source's verb that a sentence retells: the same verb, or else the one with the same object."""
-    same = [
-        token
-        for token in case.source.tokens
-        if token.stem == case.stands_for.get(root.stem, root.stem) and token.is_content
-    ]
     if _points_back(case.candidate, root) and not case.source.has(root):
         return None
+    stem = case.stands_for.get(root.stem, root.stem)
+    same = [token for token in case.source.tokens if token.stem == stem and token.is_content]
     if not same:
-        things = {
-            word.stem
-            for thing in case.candidate.children(root, "dobj")
-            for word in case.candidate.subtree(thing)
-            if word.pos == "NOUN"
-        }
+        things = {word.stem for word in words_under(case.candidate, root, "dobj") if word.pos == "NOUN"}
         nouns = [token for token in case.source.tokens if token.stem in things and token.dep in ("dobj", "nsubjpass")]
         same = [case.source.tokens[noun.head] for noun in nouns]
     return same[0] if len(same) == 1 and is_verb(same[0]) else None
@@ -47,24 +39,26 @@ def _points_back(parse: Parse, root: Token) -> bool:
 
 def _freed_relative(case: Case) -> Iterator[Finding]:
     """ "Residents who have not paid" are only some residents, so "Residents have not paid" is false."""
-    for noun in case.source.tokens:
-        general = noun.tag == "NNS" and all(
-            word.lower in ("all", "any", "those") for word in case.source.children(noun, "det", "poss", "nummod")
-        )
-        for clause in case.source.children(noun, "relcl") if general and noun.dep.startswith("nsubj") else ():
-            if case.source.at(case.source.subtree(clause)[0].index - 1).text == ",":
-                continue
-            for root in case.candidate.roots:
-                subjects = case.candidate.children(root, "nsubj", "nsubjpass")
-                bare = [
-                    word for word in subjects if word.stem == noun.stem and not case.candidate.children(word, "relcl")
-                ]
-                some = any(
-                    cue.first.sentence == root.sentence for cue in cues(case.candidate, "quantifier", "some", "many")
-                )
-                same = case.stands_for.get(root.stem, root.stem) == clause.stem or not case.source.has(root)
-                if bare and same and not some and "condition" not in _in_force(case.candidate, root):
-                    yield in_text("scope", f"what held of some {noun.lower} is said of all", bare[0], root)
+    text = case.candidate
+    for noun, clause in _narrowed_subjects(case.source):
+        for root in text.roots:
+            subjects = text.children(root, "nsubj", "nsubjpass")
+            bare = [word for word in subjects if word.stem == noun.stem and not text.children(word, "relcl")]
+            some = any(cue.first.sentence == root.sentence for cue in cues(text, "quantifier", "some", "many"))
+            same = case.stands_for.get(root.stem, root.stem) == clause.stem or not case.source.has(root)
+            if bare and same and not some and "condition" not in _in_force(text, root):
+                yield in_text("scope", f"what held of some {noun.lower} is said of all", bare[0], root)
+
+
+def _narrowed_subjects(parse: Parse) -> Iterator[tuple[Token, Token]]:
+    """Each plural subject that names a whole class, with each relative clause that no comma sets off."""
+    for noun in parse.tokens:
+        if noun.tag != "NNS" or not noun.dep.startswith("nsubj"):
+            continue
+        if all(word.lower in ("all", "any", "those") for word in parse.children(noun, "det", "poss", "nummod")):
+            for clause in parse.children(noun, "relcl"):
+                if parse.at(parse.subtree(clause)[0].index - 1).text != ",":
+                    yield noun, clause
 
 
 def _governors(parse: Parse, verb: Token) -> set[str]:
@@ -80,14 +74,10 @@ def _governors(parse: Parse, verb: Token) -> set[str]:
     for cue in cues(parse, "condition", "firm"):
         clause = clause_of(parse, cue)
         # A condition at the front covers every clause that follows; one at the back, only its own.
-        opens_a_later_one = (
-            parse.at(cue.first.index - 2).dep == "cc" and cue.first.index > verb.index
-        )  # "A and, if B, C"
-        if (
-            (clause.head == verb.index and not opens_a_later_one)
-            or (clause.head == top.index and clause.index < top.index)
-            or _interrupts(parse, cue, verb)
-        ):
+        opens_a_later_one = parse.at(cue.first.index - 2).dep == "cc" and cue.first.index > verb.index  # "and, if"
+        is_its_own = clause.head == verb.index and not opens_a_later_one
+        is_at_the_front = clause.head == top.index and clause.index < top.index
+        if is_its_own or is_at_the_front or _interrupts(parse, cue, verb):
             found.add("condition")
     return found
 

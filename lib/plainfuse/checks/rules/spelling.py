@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from plainfuse.checks.case import Case
 from plainfuse.checks.finding import Finding, in_text
 from plainfuse.text.lexicon import pronunciations, zipf
-from plainfuse.text.spelling import article_before, is_misspelt
+from plainfuse.text.spelling import is_misspelt, is_wrong_article
 from plainfuse.text.thesaurus import is_word
 from plainfuse.text.tokens import Token
 
@@ -29,12 +29,7 @@ def spelling(case: Case) -> Iterator[Finding]:
             yield in_text("spelling", f"{new.text} looks like a slip for {old.text}", new)
     for article, word in pairwise(tokens):
         pair = f"{article.lower} {word.lower}"
-        wrong = (
-            article.tag == "DT"
-            and article.lower in ("a", "an")
-            and article_before(word.text) not in (None, article.lower)
-        )
-        if wrong and not re.search(rf"\b{re.escape(pair)}", case.source.text.lower()):
+        if is_wrong_article(article, word) and not re.search(rf"\b{re.escape(pair)}", case.source.text.lower()):
             yield in_text("spelling", f'"{pair}" has the wrong article', article, word)
 
 

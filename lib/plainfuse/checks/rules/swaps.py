@@ -5,7 +5,8 @@ from itertools import combinations
 
 from plainfuse.checks.case import Case
 from plainfuse.checks.finding import Finding, in_text
-from plainfuse.text.clauses import drift, is_verb, surroundings
+from plainfuse.checks.rules.movement import drift
+from plainfuse.text.clauses import is_verb, surroundings
 from plainfuse.text.contrasts import sets_of
 from plainfuse.text.cues import cues
 from plainfuse.text.tokens import Parse, Token

@@ -13,18 +13,14 @@ def tense(case: Case) -> Iterator[Finding]:
     if not is_past(case.source) and _opens_with_a_date(case.source) and not is_rule(case.source):
         return  # history told in the present tense
     for verb in case.candidate.roots:
-        before = {
-            _time(case.source, old)
-            for old in case.source.roots
-            if _predicate(case.source, old) == _predicate(case.candidate, verb)
-        }
+        predicate = _predicate(case.candidate, verb)
+        before = {_time(case.source, old) for old in case.source.roots if _predicate(case.source, old) == predicate}
+        old = before.pop() if len(before) == 1 else None
         now = _time(case.candidate, verb)
-        if (
-            len(before) == 1
-            and now
-            and (old := before.pop())
-            and ((old == "past") != (now == "past") or (now == "future" != old and not is_rule(case.source)))
-        ):
+        if not old or not now or old == now:
+            continue
+        # A rule may say "will" for the present, and any text the present for "will".
+        if "past" in (old, now) or (now == "future" and not is_rule(case.source)):
             yield in_text("tense", f"{verb.text} moved from the {old} to the {now}", verb)
 
 

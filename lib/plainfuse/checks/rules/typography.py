@@ -27,7 +27,8 @@ _SLIPS = {
 def typography(case: Case) -> Iterator[Finding]:
     source, text = case.source.text, case.candidate.text
     for slip, pattern in _SLIPS.items():
-        for found in list(re.finditer(pattern, text))[len(re.findall(pattern, source)) :]:
+        allowed = len(re.findall(pattern, source))
+        for found in list(re.finditer(pattern, text))[allowed:]:
             yield Finding("typography", "text", *found.span(), f"there is {slip}")
     if FINAL_STOP.search(source) and not FINAL_STOP.search(text):
         yield Finding("typography", "text", max(0, len(text) - 1), len(text), "there is no final stop")
@@ -36,12 +37,8 @@ def typography(case: Case) -> Iterator[Finding]:
         yield Finding("typography", "text", marks[0], marks[-1] + 1, "a quote or bracket is not closed")
     written = {token.text for token in case.source.tokens}
     for token in case.candidate.tokens:
-        if (
-            token.text.islower()
-            and token.is_content
-            and token.text not in written
-            and token.text.title() in _names(case)
-        ):
+        is_new = token.text.islower() and token.is_content and token.text not in written
+        if is_new and token.text.title() in _names(case):
             yield in_text("typography", f"{token.text} lost its capital", token)
 
 
@@ -50,7 +47,7 @@ def _names(case: Case) -> set[str]:
 
 
 def _unbalanced(text: str) -> bool:
-    pairs = (("(", ")"), ("[", "]"), ("“", "”"))
-    return text.count('"') % 2 == 1 or any(
-        text.count(a) != text.count(b) or text.find(a) > text.find(b) for a, b in pairs
-    )
+    for opener, closer in (("(", ")"), ("[", "]"), ("“", "”")):
+        if text.count(opener) != text.count(closer) or text.find(opener) > text.find(closer):
+            return True
+    return text.count('"') % 2 == 1

@@ -40,18 +40,15 @@ CONTROLS = (
     Control(2, 3, True),
 )
 # An adapter of format 1 needs every control given.
-FULL_CONTROLS = tuple(
-    Control(wording, length, bool(splits))
-    for wording, length, splits in (
-        (2, 1, 1),
-        (3, 2, 1),
-        (3, 1, 0),
-        (1, 2, 1),
-        (1, 0, 0),
-        (2, 3, 1),
-        (2, 1, 0),
-        (2, 2, 0),
-    )
+FULL_CONTROLS = (
+    Control(2, 1, True),
+    Control(3, 2, True),
+    Control(3, 1, False),
+    Control(1, 2, True),
+    Control(1, 0, False),
+    Control(2, 3, True),
+    Control(2, 1, False),
+    Control(2, 2, False),
 )
 SHORTER = Control(2, 0, False)  # asked for too where the user allows deletion
 

@@ -61,7 +61,9 @@ def path_spans(graph: nx.DiGraph, path: Path, names: Sequence[str], parses: Sequ
         else:
             runs.append((owners, node, node))
     spans = []
-    for (parent, *_), *ends in runs:
-        first, last = (parses[parent].tokens[graph.nodes[node]["places"][parent]] for node in ends)
+    for owners, first_node, last_node in runs:
+        parent = owners[0]
+        first = parses[parent].tokens[graph.nodes[first_node]["places"][parent]]
+        last = parses[parent].tokens[graph.nodes[last_node]["places"][parent]]
         spans.append(Span(first.gap + parses[parent].text[first.start : last.end], names[parent]))
     return spans

@@ -8,7 +8,7 @@ from itertools import pairwise
 from plainfuse.proposers.house_style import in_house_style
 from plainfuse.settings import Glossary
 from plainfuse.text.lexicon import zipf
-from plainfuse.text.spelling import article_before, is_misspelt
+from plainfuse.text.spelling import is_misspelt, is_wrong_article
 from plainfuse.text.surface import Edit, Span, edited, joined, typeset
 from plainfuse.text.tokens import Parse
 
@@ -55,9 +55,7 @@ def _slips(parent: Parse, source: Parse) -> Iterator[Edit]:
             continue
         if first.lower == second.lower and first.text.isalpha() and first.lower not in ("had", "that"):
             yield Edit(first.end, second.end, "", "repair")
-        elif (
-            first.tag == "DT" and first.lower in ("a", "an") and article_before(second.text) not in (None, first.lower)
-        ):
+        elif is_wrong_article(first, second):
             yield Edit(first.start + 1, first.end, "n" if first.lower == "a" else "", "repair")
         elif second.gap and second.text in (",", ".", ";", "?", "!"):
             yield Edit(first.end, second.start, "", "repair")

@@ -35,12 +35,17 @@ def undone(source: Parse, text: Parse, in_source: Places, in_text: Places) -> It
         content = [token.stem in elsewhere for token in old if token.is_content]
         if crosses or max(len(old), len(new)) > _LONGEST or (content and all(content)):
             continue
-        start, words = text.at(k - 1).end if k else 0, "".join(token.gap + token.text for token in old)
+        start = text.at(k - 1).end if k else 0
+        words = "".join(token.gap + token.text for token in old)
         if not i and k:  # the source's first word now stands further on
-            words = f" {words if old and old[0].pos == 'PROPN' else words[:1].lower() + words[1:]}".rstrip()
-        if k and text.at(k - 1).text in ".?!":
-            words = f" {words.strip()[:1].upper()}{words.strip()[1:]}".rstrip()
-        edits.append(Edit(start, new[-1].end if new else start, words + " " * (not k and not new), "source"))
+            is_a_name = old and old[0].pos == "PROPN"
+            words = f" {words if is_a_name else words[:1].lower() + words[1:]}".rstrip()
+        if k and text.at(k - 1).text in ".?!":  # they now open a later sentence
+            words = words.strip()
+            words = f" {words[:1].upper()}{words[1:]}".rstrip()
+        if not k and not new:  # they go before the text's first word
+            words += " "
+        edits.append(Edit(start, new[-1].end if new else start, words, "source"))
     if edits:
         yield typeset(edited(text.text, "repaired", edits), source.text)
 
@@ -56,7 +61,10 @@ def around(parents: Mapping[str, Parse], places: Places, settings: Settings) -> 
         return
     graph.remove_nodes_from(barred)
     for _, _, edge in graph.edges(data=True):
-        edge["weight"] = 0.01 if ours in edge["parents"] else 1.2 if edge["parents"] == [0] else 1.0
+        if ours in edge["parents"]:
+            edge["weight"] = 0.01
+        else:  # another rewrite's words come before those of the source alone
+            edge["weight"] = 1.2 if edge["parents"] == [0] else 1.0
         edge["parents"].sort(key=lambda parent: parent != ours)
     for path in islice(shortest_paths(graph, START, END, settings.fusion.steps), 3):
         strays = sum(ours not in graph.nodes[node]["places"] for node in path)

@@ -6,6 +6,7 @@ from itertools import dropwhile
 from plainfuse.proposers.grammar.seams import (
     Seam,
     Words,
+    commas_in,
     finite_verbs,
     has_any,
     is_listed,
@@ -52,7 +53,7 @@ def clause_seams(parse: Parse, words: Words) -> Iterator[Seam]:
         first, second = main_verb(parse, left), main_verb(parse, right)
         if first and second and _parts_cleanly(parse, left, link, right, first, second):
             is_a_contrast = link[-1].lower in ("but", "although", "though") or link[-2:][0].lower == "except"
-            body = right[is_a_contrast and right[0].text == ","]
+            body = right[1] if is_a_contrast and right[0].text == "," else right[0]
             yield Seam("clause", spoken(link), left[-1].end, body.start, body, is_short=is_short(left, right))
 
 
@@ -74,8 +75,13 @@ def _parts_cleanly(parse: Parse, left: Words, link: Words, right: Words, first: 
         return not is_a_list and not ("and" in said and opening_words(parse, first, left))
     if link[0].text in ("—", "–") and len(link) == 1:
         return not any(token.text in ("—", "–") for token in (*left, *right))
-    is_marked = link[0].text in _MARKS
-    later = [token for token in outside if token.index > first.index]
+    return _link_can_go(parse, left, link, right, first, second)
+
+
+def _link_can_go(parse: Parse, left: Words, link: Words, right: Words, first: Token, second: Token) -> bool:
+    """Whether a new sentence can say what the link said, and nothing in the first clause governs the second."""
+    said, is_marked = {token.lower for token in link}, link[0].text in _MARKS
+    later = [token for token in unbracketed(parse, left) if token.index > first.index]
     is_reported = any(token.dep == "ccomp" or (token.lower, token.dep) == ("that", "mark") for token in later)
     has_a_later_clause = any(token.tag in FINITE for token in later)
     if "and" in said or "or" in said:
@@ -119,11 +125,13 @@ def _may_govern_a_reason(parse: Parse, verb: Token, words: Words) -> bool:
 
 def front_seams(parse: Parse, words: Words) -> Iterator[Seam]:
     """ "Although A, B", "If A, B"."""
-    commas = [token.index for token in unbracketed(parse, words) if token.text == ","]
+    commas = commas_in(parse, words)
     start = commas[0] + 1 if commas and is_listed(words[: commas[0]], "sentence_links") else 0
     size = next((size for size in (2, 1) if is_listed(words[start : start + size], "front_links")), 0)
+    if not size:
+        return
     lead = spoken(words[start : start + size])
-    for comma in commas if size else ():
+    for comma in commas:
         left, right = words[start + size : comma], words[comma + 1 :]
         right = right[1:] if right and right[0].lower == "then" else right
         first, second = main_verb(parse, left), main_verb(parse, right)
@@ -161,14 +169,10 @@ def predicate_seams(parse: Parse, words: Words) -> Iterator[Seam]:
     root = parse.roots[0]
     subject = subject_of(parse, root)
     for left, link, right in _links(parse, words):
-        verb, again = top_of(right), named_again(parse, subject, left) if subject else ()
-        if (
-            not verb
-            or not again
-            or [verb] != parse.children(root, "conj")
-            or not is_verb(verb)
-            or parse.children(verb, *SUBJECTS)
-        ):
+        verb = top_of(right)
+        if not verb or [verb] != parse.children(root, "conj") or not is_verb(verb) or parse.children(verb, *SUBJECTS):
+            continue
+        if not subject or not (again := named_again(parse, subject, left)):
             continue
         offers_a_choice = any(word.lower == "or" for word in parse.children(verb, "cc"))
         if link[-1].lower not in ("and", "but") or offers_a_choice or main_verb(parse, left) != root:

@@ -27,16 +27,21 @@ _MEANINGFUL = (
 
 def deletions(parse: Parse, grammar: Grammar, settings: Settings) -> Iterator[Use]:
     found = [(site, rule) for site in sites(parse) for rule in grammar.rules("delete", site.pattern(parse))[:1]]
-    needed = _needed(parse, settings) if found and is_verb(parse.roots[0]) else None
+    if not found or not is_verb(parse.roots[0]):
+        return
+    needed = _needed(parse, settings)
     for site, rule in found:
-        if needed is not None and needed.isdisjoint(range(site.first, site.last + 1)) and _may_go(parse, site):
-            by_context = settings.grammar.scores == "context"
-            probability = (by_context and grammar.deletion_probability(deletion_context(parse, site))) or rule.score
-            first, last = parse.tokens[site.first], parse.tokens[site.last]
-            if site.first:
-                yield Use(rule, first.start - len(first.gap), last.end, (), probability)
-            elif (following := parse.at(site.last + 1)).gap:
-                yield Use(rule, first.start, following.start, (Case.UPPER,) * first.text[0].isupper(), probability)
+        if not needed.isdisjoint(range(site.first, site.last + 1)) or not _may_go(parse, site):
+            continue
+        probability = rule.score
+        if settings.grammar.scores == "context":
+            probability = grammar.deletion_probability(deletion_context(parse, site)) or rule.score
+        first, last = parse.tokens[site.first], parse.tokens[site.last]
+        if site.first:
+            yield Use(rule, first.start - len(first.gap), last.end, (), probability)
+        elif (following := parse.at(site.last + 1)).gap:
+            capital = (Case.UPPER,) if first.text[0].isupper() else ()
+            yield Use(rule, first.start, following.start, capital, probability)
 
 
 def _needed(parse: Parse, settings: Settings) -> set[int]:
@@ -89,11 +94,11 @@ def _is_whole_aside(parse: Parse, site: Site, head: Token) -> bool:
         later = parse.tokens[site.last + 1 :]
         pointer = any(token.lower in word_list("pointers") for token in later)
         return not (pointer and site.label == "advcl") and not _has_superlative(parse, head) and head.dep == "ROOT"
-    return (
-        (site.label != "amod" or (site.place == "end" and site.last > site.body[0] + 2))
-        and following.dep not in ("cc", "conj")
-        and (site.label != "prep" or site.lead in word_list("aside_leads"))
-    )
+    if following.dep in ("cc", "conj"):
+        return False
+    if site.label == "amod":
+        return site.place == "end" and site.last > site.body[0] + 2
+    return site.label != "prep" or site.lead in word_list("aside_leads")
 
 
 def _narrows(parse: Parse, site: Site, head: Token) -> bool:

@@ -73,7 +73,8 @@ def _nested(uses: Sequence[Use]) -> Iterator[tuple[int, int, list[Use]]]:
     for (start, end), alternatives in places.items():
         if not any(start < first < end < last or first < start < last < end for first, last in taken):
             taken.append((start, end))
-            yield start, end, list({use.pieces: use for use in reversed(alternatives)}.values())[-_ALTERNATIVES:]
+            distinct = {use.pieces: use for use in reversed(alternatives)}  # the best of each wording
+            yield start, end, list(distinct.values())[-_ALTERNATIVES:]
 
 
 def _node(text: str, start: int, end: int, uses: Sequence[Use], inside: Sequence[Node]) -> Node:
@@ -84,7 +85,7 @@ def _node(text: str, start: int, end: int, uses: Sequence[Use], inside: Sequence
 
 
 def _option(text: str, use: Use | None, probability: float, own: Sequence[Stretch], inside: Sequence[Node]) -> Option:
-    said = [piece for piece in use.pieces if isinstance(piece, str)] if use else []
+    said = [use.new_words] if use else []
     children = []
     for start, end in own:
         for node in sorted(inside, key=lambda node: node.start):

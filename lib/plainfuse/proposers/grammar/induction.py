@@ -4,14 +4,14 @@ The trees are aligned quasi-synchronously: a source subtree goes wherever its wo
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from plainfuse.proposers.grammar.patterns import OPEN_CLASSES
 from plainfuse.proposers.grammar.reordering import passives
 from plainfuse.proposers.grammar.rules import Grammar
-from plainfuse.proposers.grammar.seams import Seam, spoken
+from plainfuse.proposers.grammar.seams import Seam, Words, spoken
 from plainfuse.proposers.grammar.sites import deletion_context, sites
 from plainfuse.proposers.grammar.splitting import FIRST_PART, SUBJECT, seams
 from plainfuse.proposers.grammar.substitution import substitutions
@@ -24,7 +24,6 @@ from plainfuse.text.tokens import Parse, Token, terms
 _LONGEST_PHRASE = 5
 _LONGEST_OPENING = 6
 Links = Mapping[int, Token]
-Words = Sequence[Token]
 
 
 @dataclass(frozen=True)
@@ -44,9 +43,8 @@ def is_parallel(source: Parse, target: Parse) -> bool:
 
 def observe(source: Parse, target: Parse, suggested: Grammar | None = None) -> Iterator[Observation]:
     """A suggested substitution is observed under the kind `suggested`, as its pattern may be any."""
-    changes = SequenceMatcher(
-        None, [t.lower for t in source.tokens], [t.lower for t in target.tokens], autojunk=False
-    ).get_opcodes()
+    before, after = [token.lower for token in source.tokens], [token.lower for token in target.tokens]
+    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     links = _links(source, target, changes)
     yield from _subtrees(source, target, changes, links)
     for seam in seams(source):
@@ -183,7 +181,7 @@ def _suggestions(source: Parse, target: Parse, suggested: Grammar) -> Iterator[O
     had, has = (Counter(name for t in parse.tokens for name in {t.lower, t.lemma}) for parse in (source, target))
     for use in substitutions(source, suggested):
         old = terms(source.text[use.start : use.end])
-        new = terms(" ".join(piece for piece in use.pieces if isinstance(piece, str)))
+        new = terms(use.new_words)
         fresh = [word for word in new if word not in old]
         is_followed = any(has[word] < had[word] for word in old) and all(has[word] > had[word] for word in fresh)
         yield Observation("suggested", use.rule.pattern, use.rule.rewrite if is_followed else None)

@@ -6,6 +6,7 @@ from itertools import pairwise
 from plainfuse.proposers.grammar.seams import (
     Seam,
     Words,
+    commas_in,
     finite_verbs,
     has_any,
     is_listed,
@@ -30,27 +31,28 @@ _LONGEST_LEAD = 9  # tokens
 _NOUNS = ("NOUN", "PROPN")
 
 
-def _commas(parse: Parse, words: Words) -> list[int]:
-    return [token.index for token in unbracketed(parse, words) if token.text == ","]
-
-
 def _tails(parse: Parse, words: Words) -> Iterator[tuple[Words, Token, Words]]:
     """At each comma that follows a whole sentence: that sentence, its verb, and the rest from the comma on."""
-    for comma in _commas(parse, words):
+    if any(token.text in ";:" for token in unbracketed(parse, words)):  # its commas may be those of a list
+        return
+    for comma in commas_in(parse, words):
         left, rest = words[:comma], words[comma:]
-        is_in_a_list = any(token.text in ";:" for token in unbracketed(parse, words))
-        if len(rest) > 2 and not is_in_a_list and (verb := main_verb(parse, left)) and verb.index < comma - 1:
+        if len(rest) > 2 and (verb := main_verb(parse, left)) and verb.index < comma - 1:
             yield left, verb, rest
+
+
+def _opens_a_noun_phrase(word: Token) -> bool:
+    return word.pos in (*_NOUNS, "ADJ", "DET", "NUM") or word.tag in ("VBG", "PRP$")
 
 
 def _runs_to_the_end(parse: Parse, words: Words) -> bool:
     """Whether every comma in a phrase parts the items of one list, so that none goes back to the main clause."""
-    outside, commas = unbracketed(parse, words), _commas(parse, words)
+    outside, commas = unbracketed(parse, words), commas_in(parse, words)
     if not commas:
         return True
     joins = [token.index for token in outside if token.lower in ("and", "or", "and/or")]
     followers = [parse.at(comma + 1 + (parse.at(comma + 1).pos == "CCONJ")) for comma in commas]
-    if any(word.pos not in (*_NOUNS, "ADJ", "DET", "NUM") and word.tag not in ("VBG", "PRP$") for word in followers):
+    if not all(map(_opens_a_noun_phrase, followers)):
         return False
     is_pair = len(commas) == 1 and commas[0] + 1 in joins
     return bool(joins) and joins[0] > commas[-1] and not is_pair and not has_any(followers, "subordinators")
@@ -63,11 +65,9 @@ def relative_seams(parse: Parse, words: Words) -> Iterator[Seam]:
         if which.lower != "which" or finite.tag not in FINITE or not _runs_to_the_end(parse, right):
             continue
         # After "avoid X, which harms", "this" would be the avoiding.
-        if (
-            has_any(left, "averting")
-            or any(token.lower == "which" for token in left)
-            or finite.lower in ("shall", "must")
-        ):
+        if has_any(left, "averting"):
+            continue
+        if any(token.lower == "which" for token in left) or finite.lower in ("shall", "must"):
             continue
         # A second "this" would be taken for the first, and "this is to" for a purpose.
         if any(token.lower in ("this", "these") and token.dep in SUBJECTS for token in left):
@@ -106,11 +106,12 @@ def result_seams(parse: Parse, words: Words) -> Iterator[Seam]:
 def _lead(words: Words, name: str) -> Words:
     """The comma, the longest phrase of that list after it, and any comma after that."""
     size = max((size for size in range(2, _LONGEST_LEAD) if is_listed(words[1:size], name)), default=0)
-    return words[: size + (0 < size < len(words) and words[size].text == ",")]
+    has_a_comma = 0 < size < len(words) and words[size].text == ","
+    return words[: size + has_a_comma]
 
 
 def _is_a_list_of_things(parse: Parse, words: Words) -> bool:
-    opens_well = words[0].pos in (*_NOUNS, "ADJ", "DET", "NUM") or words[0].tag in ("VBG", "PRP$")
+    opens_well = _opens_a_noun_phrase(words[0])
     clauses = sum(token.tag in ("WDT", "WP") for token in words)
     return opens_well and len(finite_verbs(parse, words)) <= clauses and _runs_to_the_end(parse, words)
 
@@ -120,7 +121,9 @@ def example_seams(parse: Parse, words: Words) -> Iterator[Seam]:
     for left, verb, rest in _tails(parse, words):
         lead = _lead(rest, "example_leads")
         right, predicate = rest[len(lead) :], left[verb.index :]
-        follows_a_list = len(_commas(parse, predicate)) > 1 or any(t.lower in ("such", "including") for t in predicate)
+        follows_a_list = len(commas_in(parse, predicate)) > 1 or any(
+            t.lower in ("such", "including") for t in predicate
+        )
         if lead and right and _is_a_list_of_things(parse, right) and not follows_a_list:
             yield Seam("examples", spoken(lead), left[-1].end, right[0].start, right[0], is_short=is_short(left, right))
 
@@ -145,7 +148,8 @@ def definition_seams(parse: Parse, words: Words) -> Iterator[Seam]:
     subject, kinds = subject_of(parse, root), parse.children(root, "attr")
     if root.lower != "is" or not subject or not kinds or is_negated(parse, root) or is_indefinite(parse, subject):
         return
-    left, (that, *right) = words[: kinds[0].index + 1], [*words[kinds[0].index + 1 :], parse.tokens[-1]]
+    left = words[: kinds[0].index + 1]
+    that, *right = *words[kinds[0].index + 1 :], parse.tokens[-1]
     is_a_thing = is_indefinite(parse, kinds[0]) and not is_actor(parse, kinds[0]) and subject.dep == "nsubj"
     is_a_thing &= bool(parse.children(kinds[0], "amod", "compound"))  # "X is a disorder." says too little
     if that.lower in ("that", "which") and right and right[0].tag in ("VBZ", "MD") and is_a_thing:
@@ -157,7 +161,7 @@ def aside_seams(parse: Parse, words: Words) -> Iterator[Seam]:
     """An aside between the subject and its verb: "X, which is B, does A", "X, such as B, do A"."""
     root = parse.roots[0]
     subject, verb_at = subject_of(parse, root), finite_part(parse, root).index
-    commas = _commas(parse, words[:verb_at])
+    commas = commas_in(parse, words[:verb_at])
     if not subject or len(commas) < 2 or commas[-1] != verb_at - 1 or opening_words(parse, root, words):
         return
     noun, aside, predicate = words[: commas[0]], words[commas[0] : commas[-1]], words[verb_at:]
@@ -185,7 +189,7 @@ def _said_of(parse: Parse, subject: Token, aside: Words) -> tuple[Piece, ...]:
     if aside[0].lower in ("which", "who") and aside[1].tag in FINITE:
         is_general = subject.tag == "NNS" and not parse.children(subject, "det", "poss")  # the comma may be a slip
         return () if is_general else (" ", stretch(parse, aside[1].index, aside[-1].index))
-    if aside[0].lower in ("a", "an") and is_plural(parse, subject) is False and not _commas(parse, aside):
+    if aside[0].lower in ("a", "an") and is_plural(parse, subject) is False and not commas_in(parse, aside):
         return " is ", stretch(parse, aside[0].index, aside[-1].index)
     return ()
 
@@ -201,7 +205,7 @@ def list_seams(parse: Parse, words: Words) -> Iterator[Seam]:
     is_plain = root.index - helper.index <= 1 and root.tag != "VBN" and not is_negated(parse, root)
     if not is_plain or not listed or not _is_a_list_of_things(parse, listed):
         return
-    edges = [root.index, *_commas(parse, listed), len(words)]
+    edges = [root.index, *commas_in(parse, listed), len(words)]
     items = [words[start + 1 : end] for start, end in pairwise(edges)]
     if len(items) < 4 or not _are_items_of_one_list(parse, items):
         return

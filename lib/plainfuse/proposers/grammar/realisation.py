@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
 
 from plainfuse.proposers.grammar.uses import Case, Stretch, Use
 from plainfuse.text.spelling import article_before
-from plainfuse.text.surface import Span, joined
+from plainfuse.text.surface import Span, merged
 
 _ARTICLE = re.compile(r"(?:(?<![\w(/.-])a|^A)(n?)\s+$")
 _PLAIN_WORD = re.compile(r"[^\W\d][a-zà-ÿ]*(?![\w@]|[./]\w)")  # not "iPhone", and no address
@@ -31,8 +30,7 @@ def realised(source: str, uses: Iterable[Use]) -> tuple[Span, ...]:
         yield Span(source[start:end], "source")
 
     pieces = [span for span in _cased(said(0, len(source), None)) if span.text or span.parent != "source"]
-    spans = [Span(joined(run), parent) for parent, run in groupby(pieces, key=lambda span: span.parent)]
-    return tuple(_with_articles_mended(spans))
+    return tuple(_with_articles_mended(merged(pieces)))
 
 
 def _cased(pieces: Iterable[Span | Case]) -> Iterator[Span]:
@@ -51,8 +49,9 @@ def _cased(pieces: Iterable[Span | Case]) -> Iterator[Span]:
 
 def _with_articles_mended(spans: list[Span]) -> Iterator[Span]:
     for at, span in enumerate(spans):
-        article = _ARTICLE.search(span.text)
-        following = article and re.match(r"[^\W\d]+", next((each.text for each in spans[at + 1 :] if each.text), ""))
-        if article and following and (right := article_before(following[0])):
-            span = replace(span, text=span.text[: article.start(1)] + right[1:] + span.text[article.end(1) :])
+        if article := _ARTICLE.search(span.text):
+            following = next((each.text for each in spans[at + 1 :] if each.text), "")
+            word = re.match(r"[^\W\d]+", following)
+            if word and (right := article_before(word[0])):
+                span = replace(span, text=span.text[: article.start(1)] + right[1:] + span.text[article.end(1) :])
         yield span

@@ -61,8 +61,10 @@ def _kind(parse: Parse, agent: Token) -> str:
     """A bare singular, as in "by agreement" or "by post", is a means, and no agent at all."""
     if is_actor(parse, agent):
         return "actor"
+    if agent.pos == "PROPN":
+        return "name"
     is_bare = agent.tag == "NN" and not parse.children(agent, "det", "poss")
-    return "name" if agent.pos == "PROPN" else "means" if is_bare else "thing"
+    return "means" if is_bare else "thing"
 
 
 def _whole(parse: Parse, noun: Token) -> Words:
@@ -110,9 +112,8 @@ def _ends_the_agent(parse: Parse, patient: Words, agent: Words, noun: Token) -> 
     if following.lower in word_list("adverbial_leads"):
         return has_one_noun or following.pos == "SCONJ"
     needs_no_more = is_actor(parse, noun) and (noun.pos in ("PROPN", "PRON") or agent[0].lower in ("the", "your"))
-    return following.text in (".", ";") or (
-        following.lower in word_list("setting_leads") and has_one_noun and needs_no_more
-    )
+    opens_a_setting = following.lower in word_list("setting_leads")
+    return following.text in (".", ";") or (opens_a_setting and has_one_noun and needs_no_more)
 
 
 def _active_verb(parse: Parse, helpers: Words, verb: Token, agent: Token) -> tuple[Piece, ...]:
@@ -138,7 +139,9 @@ def _active_verb(parse: Parse, helpers: Words, verb: Token, agent: Token) -> tup
 
 
 def _as(parse: Parse, phrase: Words, forms: dict[str, str]) -> Piece:
-    return forms.get(phrase[0].lower, "") * (len(phrase) == 1) or stretch(parse, phrase[0].index, phrase[-1].index)
+    if len(phrase) == 1 and phrase[0].lower in forms:
+        return forms[phrase[0].lower]
+    return stretch(parse, phrase[0].index, phrase[-1].index)
 
 
 def _openings_put_last(parse: Parse, grammar: Grammar) -> Iterator[Use]:
@@ -148,7 +151,7 @@ def _openings_put_last(parse: Parse, grammar: Grammar) -> Iterator[Use]:
         is_plain = all(token.text not in ",;:" and token.dep not in ("cc", "neg") for token in rest)
         verbs = [token for token in rest if is_verb(token) and token.dep not in ("aux", "auxpass", "amod")]
         is_a_setting = site.place == "front" and site.set_off and site.lead in ("in", "on", "during")
-        for rule in grammar.rules("reorder", site.pattern(parse))[:1] if is_a_setting and is_plain else ():
-            if len(verbs) == 1:
-                main, phrase = stretch(parse, rest[0].index, rest[-1].index), stretch(parse, *site.body)
+        if is_a_setting and is_plain and len(verbs) == 1:
+            main, phrase = stretch(parse, rest[0].index, rest[-1].index), stretch(parse, *site.body)
+            for rule in grammar.rules("reorder", site.pattern(parse))[:1]:
                 yield Use(rule, phrase.start, main.end, (Case.UPPER, main, " ", Case.LOWER, phrase), rule.score)

@@ -72,7 +72,9 @@ class Grammar:
 def as_table(rules: Iterable[Rule]) -> str:
     """The columns `read` and `faults` are there only if a rule was read."""
     rules = sorted(rules)
-    names = [field.name for field in fields(Rule)][: None if any(rule.read for rule in rules) else -2]
+    names = [field.name for field in fields(Rule)]
+    if not any(rule.read for rule in rules):
+        names = names[: names.index("read")]
     text = io.StringIO()
     table = csv.writer(text, delimiter="\t", lineterminator="\n")
     table.writerows([names, *(astuple(rule)[: len(names)] for rule in rules)])

@@ -55,6 +55,11 @@ def unbracketed(parse: Parse, words: Words) -> list[Token]:
     return [token for token in words if token.index not in bracketed(parse) and token.text not in ")]"]
 
 
+def commas_in(parse: Parse, words: Words) -> list[int]:
+    """The index of each comma outside brackets."""
+    return [token.index for token in unbracketed(parse, words) if token.text == ","]
+
+
 def has_any(words: Words, name: str) -> bool:
     """Whether one of the words is in the list of that name."""
     return any(token.lower in word_list(name) for token in words)
@@ -94,7 +99,7 @@ def finite_verbs(parse: Parse, words: Words) -> list[Token]:
 
 
 def named_again(parse: Parse, subject: Token, between: Words = ()) -> tuple[Piece, ...]:
-    """Words that pick out a subject in the next sentence: a pronoun, or "the" and its noun. None if neither is safe."""
+    """Words that pick out a subject in the next sentence: a pronoun, or "the" and its noun. () if neither is safe."""
     if subject.lower in ("we", "you", "they", "he", "she", "it", "this", "these"):
         return () if subject.lower == "it" and _may_be_a_dummy(parse, subject) else (subject.lower,)
     phrase = [token for token in parse.subtree(subject) if token.pos != "PUNCT"]

@@ -53,14 +53,10 @@ def context_model(contexts: Sequence[str], taken: Sequence[int], chances: Sequen
     facts = CountVectorizer(analyzer=lambda context: context.split("\t"), min_df=12)
     matrix = facts.fit_transform([*contexts, *contexts])
     # Ten rewrites of one sentence say less than ten of different ones.
-    weights = [
-        n / total**0.5
-        for side in (taken, [c - t for c, t in zip(chances, taken, strict=True)])
-        for n, total in zip(side, chances, strict=True)
-    ]
-    model = LogisticRegression(C=0.3, fit_intercept=False, max_iter=500).fit(
-        matrix, [1] * len(taken) + [0] * len(taken), weights
-    )
+    passed = [total - count for total, count in zip(chances, taken, strict=True)]
+    weights = [count / total**0.5 for count, total in zip([*taken, *passed], [*chances, *chances], strict=True)]
+    labels = [1] * len(taken) + [0] * len(passed)
+    model = LogisticRegression(C=0.3, fit_intercept=False, max_iter=500).fit(matrix, labels, weights)
     found = zip(facts.get_feature_names_out(), model.coef_[0], strict=True)
     return [
         Rule("context", str(fact), "", 0, 0, 0, round(float(weight), 3))

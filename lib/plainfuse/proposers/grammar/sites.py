@@ -93,9 +93,8 @@ def _brackets(parse: Parse) -> Iterator[Site]:
             depth -= 1
             if not depth and parse.tokens[start].gap and token.index > start + 1:
                 place = "end" if token.index == _end(parse) else "middle"
-                yield Site(
-                    parse.tokens[start], "brackets", start, token.index, (start + 1, token.index - 1), "", False, place
-                )
+                body = start + 1, token.index - 1
+                yield Site(parse.tokens[start], "brackets", start, token.index, body, "", False, place)
 
 
 def _subtrees(parse: Parse) -> Iterator[Site]:
@@ -108,11 +107,8 @@ def _subtrees(parse: Parse) -> Iterator[Site]:
         members = [member.index for member in parse.subtree(token) if member.text not in ",;:." or member == token]
         first, last = start, stop = members[0], members[-1]
         between = set(range(first, last + 1)).difference(members)
-        if (
-            last > end
-            or any(tokens[index].pos != "PUNCT" for index in between)
-            or not _balanced(tokens[first : last + 1])
-        ):
+        is_unbroken = all(tokens[index].pos == "PUNCT" for index in between)
+        if last > end or not is_unbroken or not _balanced(tokens[first : last + 1]):
             continue
         lead = ""
         if token.dep == "conj":
@@ -129,9 +125,9 @@ def _subtrees(parse: Parse) -> Iterator[Site]:
         set_off = after if place == "front" else before and (after or place == "end")
         if set_off:
             first, last = first - before, last + after
-        if (tokens[first].gap or not first or set_off) and (
-            last == end or tokens[last + 1].gap or tokens[last + 1].text in ",;:"
-        ):
+        starts_a_word = tokens[first].gap or not first or set_off
+        ends_a_word = last == end or tokens[last + 1].gap or tokens[last + 1].text in ",;:"
+        if starts_a_word and ends_a_word:
             yield Site(token, token.dep, first, last, (start, stop), lead, set_off, place)
 
 

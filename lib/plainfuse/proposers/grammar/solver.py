@@ -31,13 +31,8 @@ class Program:
         solver.changeColsCost(size, every, -np.array(self.values))
         solver.changeColsIntegrality(size, every, np.full(size, highspy.HighsVarType.kInteger))
         for terms, low, high in self.rows:
-            solver.addRow(
-                low,
-                high,
-                len(terms),
-                np.array(list(terms), dtype=np.int32),
-                np.array(list(terms.values()), dtype=float),
-            )
+            columns, factors = np.array(list(terms), dtype=np.int32), np.array(list(terms.values()), dtype=float)
+            solver.addRow(low, high, len(terms), columns, factors)
         solver.run()
         if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
             return None

@@ -112,7 +112,9 @@ def _present_tag(parse: Parse, helper: Token) -> str:
     if subject is None or subject.index > helper.index or _has_a_twin(parse, verb):
         return ""
     plural = is_plural(parse, subject)
-    return "" if plural is None else "VBP" if plural else "VBZ"
+    if plural is None:
+        return ""
+    return "VBP" if plural else "VBZ"
 
 
 def _in_the_form_of(parse: Parse, token: Token, lemma: str) -> str | None:
@@ -157,8 +159,8 @@ def is_likely(parse: Parse, use: Use, model: NgramModel) -> bool:
         if is_of_people and use.rule.rewrite in word_list("verbs_for_things"):
             return False
     left, right = terms(parse.text[: use.start])[-2:], terms(parse.text[use.end :])[:2]
-    new_words = " ".join(piece for piece in use.pieces if isinstance(piece, str))
-    old, new = (_misfit(model, left, terms(words), right) for words in (parse.text[use.start : use.end], new_words))
+    old = _misfit(model, left, terms(parse.text[use.start : use.end]), right)
+    new = _misfit(model, left, terms(use.new_words), right)
     return new <= old + _WORSE_FIT
 
 

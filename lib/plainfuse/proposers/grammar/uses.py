@@ -35,6 +35,11 @@ class Use:
     probability: float
 
     @property
+    def new_words(self) -> str:
+        """What it says that is no stretch of the source."""
+        return " ".join(piece for piece in self.pieces if isinstance(piece, str))
+
+    @property
     def stretches(self) -> list[Stretch]:
         """Its own, in the source's order. A stretch from elsewhere, such as a repeated subject, is a copy."""
         found = (piece for piece in self.pieces if isinstance(piece, Stretch))

@@ -1,6 +1,8 @@
 """The requests for a passage's rewrites, and the proposals in their answers."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from itertools import product
 
 from plainfuse.backends.chat.exchange import Answer, Request, looked_up, request, tokens_in
 from plainfuse.checks.finding import Finding
@@ -24,11 +26,9 @@ def _proposals(brief: Brief, settings: Settings) -> Iterator[Proposal]:
     seen = {brief.source}
     for boldness, asked in _requests(brief, settings):
         answer = looked_up(asked, brief.answers)
-        if (
-            isinstance(answer, Answer)
-            and not answer.problem
-            and (text := tidied(brief.source, answer.reply)) not in seen
-        ):
+        if not isinstance(answer, Answer) or answer.problem:
+            continue
+        if (text := tidied(brief.source, answer.reply)) not in seen:
             seen.add(text)
             features = {DELETES: 1.0} if boldness == "bold" and len(_boldnesses(settings)) > 1 else {}
             yield Proposal((Span(text, f"model {len(seen) - 1}"),), "model", asked.body["model"], features)
@@ -39,16 +39,19 @@ def writer_requests(brief: Brief, settings: Settings) -> list[Request]:
 
 
 def _boldnesses(settings: Settings) -> list[str]:
-    bands = (
-        "gentle" if level < 0.35 else "usual" if level <= 0.75 else "bold" for level in settings.simplicity if level
-    )
-    return list(dict.fromkeys(bands))
+    return list(dict.fromkeys(_boldness(level) for level in settings.simplicity if level))
+
+
+def _boldness(level: Decimal) -> str:
+    if level < 0.35:
+        return "gentle"
+    return "usual" if level <= 0.75 else "bold"
 
 
 def _requests(brief: Brief, settings: Settings) -> Iterator[tuple[str, Request]]:
     llm, manners = settings.llm, _PROMPTS["manners"]
     for boldness in _boldnesses(settings):
-        for model, number in ((model, number) for model in llm.model for number in range(llm.rewrites)):
+        for model, number in product(llm.model, range(llm.rewrites)):
             task = f"{manners[number % len(manners)]} {_PROMPTS['boldness'][boldness]}".strip()
             messages = _messages(brief, task, settings)
             sampling = {"temperature": llm.temperature if number else 0, "seed": number}
