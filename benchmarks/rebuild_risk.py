@@ -9,10 +9,6 @@ from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
 
-import numpy as np
-from scipy.optimize import brentq
-from scipy.special import expit
-
 from benchmarks.rebuild_checker import twins
 from benchmarks.rebuild_ngrams import SHIPPED
 from benchmarks.taught import bold_rewrites, readings, rewrites
@@ -20,7 +16,7 @@ from benchmarks.workers import pool
 from plainfuse.checks.adapting import is_held_out
 from plainfuse.checks.finding import CERTAIN, UNCERTAIN, Verdict
 from plainfuse.checks.protocol import verdicts
-from plainfuse.checks.risk import FLOORS, fitted, log_odds
+from plainfuse.checks.risk import FLOORS, fitted
 from plainfuse.checks.vouching import Vouchers, load_vouchers, plainer_words
 from plainfuse.models.checker_file import Labelled, load_checker
 from plainfuse.pipeline.flow import batches
@@ -57,7 +53,7 @@ def unseen(data: Path, checker: str) -> dict[str, Judged]:
     }
     settings = Settings(models={"checker": checker})
     judged = {name: list(zip(some, found(some, settings), strict=True)) for name, some in sets.items()}
-    return judged | {"pipeline": own(data, "pipeline-*", checker)}
+    return judged | {name: own(data, name, checker) for name in ("pipeline-*", "writer")}
 
 
 def own(data: Path, name: str, checker: str) -> Judged:
@@ -78,16 +74,8 @@ def weights(sets: dict[str, Judged], with_checker: bool) -> dict[str, float]:
     return fitted(evidence, faulty, prior, counts, FLOORS if with_checker else _FAST_FLOORS)
 
 
-def for_the_writer(general: dict[str, float], drafts: Judged) -> dict[str, float]:
-    """The checker learnt from an earlier writer. So this one's risk is raised, until on average it is right."""
-    odds = np.array([log_odds(verdict.evidence, general) for _, verdict in drafts])
-    faulty = sum(each.fault != "ok" for each, _ in drafts)
-    more = brentq(lambda more: expit(odds + more).sum() - faulty, -5, 5)
-    return general | {"has_surprise": round(general["has_surprise"] + more, 4)}
-
-
-def ship(checker: str, words: dict[str, str], sets: dict[str, Judged], drafts: Judged) -> None:
-    stored, risk = load_checker(checker), for_the_writer(weights(sets, True), drafts)
+def ship(checker: str, words: dict[str, str], sets: dict[str, Judged]) -> None:
+    stored, risk = load_checker(checker), weights(sets, True)
     (SHIPPED / "checker.npz").write_bytes(replace(stored, config=stored.config | {"risk": risk}).to_bytes())
     (SHIPPED / "vouchers.json.gz").write_bytes(Vouchers(words, weights(sets, False)).to_bytes())
 
@@ -95,6 +83,6 @@ def ship(checker: str, words: dict[str, str], sets: dict[str, Judged], drafts: J
 if __name__ == "__main__":
     folder, file = Path(sys.argv[1]), sys.argv[2]
     vouched = plainer(folder)
-    (SHIPPED / "vouchers.json.gz").write_bytes(Vouchers(vouched, {"always": 0.0}).to_bytes())
+    (SHIPPED / "vouchers.json.gz").write_bytes(Vouchers(vouched, load_vouchers().weights).to_bytes())
     load_vouchers.cache_clear()
-    ship(file, vouched, unseen(folder, file), own(folder, "writer", file))
+    ship(file, vouched, unseen(folder, file))

@@ -3,13 +3,14 @@ import datetime
 import random
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from deltalake import DeltaTable
 
 import plainfuse
 from plainfuse import Settings
 from plainfuse.spark.jobs import publish, steps
-from plainfuse.spark.tables.schemas import CANDIDATES, SIMPLIFICATIONS
+from plainfuse.spark.tables.schemas import CANDIDATES, RUNS, SIMPLIFICATIONS
 from plainfuse.spark.tables.store import Store
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "notices.csv"
@@ -147,11 +148,15 @@ def test_a_run_with_nothing_usable_fails(command, table, tmp_path):
 
 def test_a_half_made_table_is_made_anew_but_other_files_and_later_formats_are_refused(spark, tmp_path):
     store = Store(spark, str(tmp_path))
-    for left in ("simplifications/_delta_log/.00000000000000000000.json.1.tmp", "candidates/mine.csv"):
-        (tmp_path / left).parent.mkdir(parents=True)
+    killed = ("simplifications/_delta_log/.00000000000000000000.json.1.tmp", "simplifications/part-0.parquet")
+    for left in (*killed, "candidates/mine.csv", "runs/mine.parquet"):
+        (tmp_path / left).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / left).write_text("{")
-    with pytest.raises(plainfuse.InputError, match="has files but is no Delta table"):
-        store.open([CANDIDATES])
+    pd.DataFrame({"id": [1]})[:0].to_parquet(tmp_path / "simplifications/part-1.parquet")
+    pd.DataFrame({"id": [1]}).to_parquet(tmp_path / "runs/mine.parquet")
+    for other in (CANDIDATES, RUNS):
+        with pytest.raises(plainfuse.InputError, match="has files but is no Delta table"):
+            store.open([other])
     store.open([SIMPLIFICATIONS])
     made = DeltaTable(tmp_path / "simplifications")
     assert (made.version(), made.metadata().description) == (0, SIMPLIFICATIONS.comment)

@@ -35,3 +35,10 @@ def files_at(spark: SparkSession, path: str) -> DataFrame:
     """A row for each file at or below the path, but for the lock that Word or Excel keeps beside an open one."""
     files = spark.read.format("binaryFile").option("recursiveFileLookup", True).load(as_glob(path))
     return files.where(~F.col("path").rlike(r"/~\$[^/]*$"))
+
+
+def holds_data(spark: SparkSession, folder: str) -> bool:
+    """Hidden files, and Parquet that is empty or cut short, are no data: a killed write of no rows leaves those."""
+    others = files_at(spark, folder).select("path").where(~F.col("path").endswith(".parquet"))
+    parquet = spark.read.schema("any string").options(recursiveFileLookup=True, ignoreCorruptFiles=True)
+    return not (others.isEmpty() and parquet.parquet(as_glob(folder)).isEmpty())

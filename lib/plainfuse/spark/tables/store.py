@@ -13,7 +13,7 @@ from pyspark.sql.types import ArrayType, StructField, StructType
 
 from plainfuse.errors import InputError
 from plainfuse.files.paths import located
-from plainfuse.spark.io.locations import files_at, is_delta
+from plainfuse.spark.io.locations import holds_data, is_delta
 from plainfuse.spark.nulls import null_of
 from plainfuse.spark.quoting import quoted, quoted_text
 from plainfuse.spark.tables.schemas import FORMAT_VERSION, Table
@@ -134,7 +134,7 @@ class Store:
         self.spark.sql(f"CREATE TABLE IF NOT EXISTS {name} ({columns}) {definition}")
         if self.exists(table.name):
             return
-        if not files_at(self.spark, self.path(table.name)).select("path").isEmpty():
+        if holds_data(self.spark, self.path(table.name)):
             raise InputError(f"{self.path(table.name)} has files but is no Delta table; move them, or change --output")
         with self._view_of(self.spark.createDataFrame([], columns)) as no_rows:  # such a folder allows no other form
             self.spark.sql(f"CREATE OR REPLACE TABLE {name} {definition} AS SELECT * FROM {no_rows}")
