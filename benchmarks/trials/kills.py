@@ -22,7 +22,7 @@ from benchmarks.replay import Asked, Replay, replaying
 from benchmarks.trials.harness import contents, kill_tree, stored_keys, wiki_sentences, write_csv
 from plainfuse.commands import cli
 
-KILLS, KILLS_OF_A_JOB = 100, 3
+KILLS, KILLS_OF_A_JOB = 100, 4
 _FAST = ["--profile", "fast", "--set", "tables.chunk_rows=8"]
 _TASKS = "TASKS"  # stands for a new folder, as an export never replaces a sheet
 Job = list[object]

@@ -18,7 +18,7 @@ from plainfuse.files.records import Expected
 from plainfuse.named_files import COPIES
 from plainfuse.spark.deploy import submission
 from plainfuse.spark.deploy.installation import found_spark
-from plainfuse.spark.deploy.session import DELTA, session_properties
+from plainfuse.spark.deploy.session import DELTA, log_file, session_properties
 from plainfuse.spark.deploy.site import given_properties, has_delta, split_arguments
 from plainfuse.spark.io.documents import _by_spark
 from plainfuse.spark.io.readers import read_table
@@ -209,3 +209,11 @@ def test_the_job_runs_on_a_sites_spark_3_5(request, tmp_path, fast):
     stored = DeltaTable(tmp_path / "out/simplifications")
     assert next(iter(stored.history(1)))["engineInfo"].startswith("Apache-Spark/3.5.")
     assert stored.to_pandas()["simplification"].tolist() == [plainfuse.simplify(source, settings=fast)] != [source]
+
+
+def test_a_java_that_cannot_start_gets_one_line_that_names_its_log(tmp_path):
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("PYSPARK_GATEWAY")}
+    variables |= {"SPARK_SUBMIT_OPTS": "-Xss1"}
+    command = [sys.executable, "-m", "plainfuse", "maintain", "--output", tmp_path]
+    done = subprocess.run(command, env=variables, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, f"plainfuse: Spark's Java process did not start; see {log_file()}\n")

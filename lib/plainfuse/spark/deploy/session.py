@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pyspark import SparkConf, SparkContext
+from pyspark.errors import PySparkRuntimeError
 from pyspark.sql import SparkSession
 
 from plainfuse.errors import ModelError
@@ -67,7 +68,10 @@ def session(extra: Properties | None = None) -> SparkSession:
         os.environ["PYSPARK_PYTHON"] = given.get("spark.pyspark.python") or os.getenv("PYSPARK_PYTHON", sys.executable)
         ours["spark.submit.deployMode"] = "client"  # this process is the driver
     with _children_logging():
-        _launch(ours | dict(extra or {}))
+        try:
+            _launch(ours | dict(extra or {}))
+        except PySparkRuntimeError:
+            raise ModelError(f"Spark's Java process did not start; see {log_file()}") from None
     return _started()
 
 
