@@ -67,11 +67,13 @@ def test_the_riskiest_come_first_with_their_doubtful_words(command, tmp_path):
     for job in (
         ["check", "--input", tmp_path / "in.csv", "--profile", "fast"],
         ["export", "--to", tmp_path / "a.xlsx"],
+        ["export", "--to", tmp_path / "a.csv"],
         ["report"],
     ):
         assert command(*job, "--output", tmp_path / "out")[0] == 0
     first, second = load_workbook(tmp_path / "a.xlsx", rich_text=True).active.iter_rows(min_row=2, values_only=True)
     assert (first[0], second[0]) == ("2", "1") and "50" in first[-1]
+    assert [line[0] for line in (tmp_path / "a.csv").read_text("utf-8").splitlines()[1:3]] == ["1", "2"]
     assert [piece.text for piece in first[2] if piece.font.u] == ["50"]
     assert "<ins><mark>50</mark></ins>" in (tmp_path / "out/report.html").read_text("utf-8")
 

@@ -44,6 +44,11 @@ def test_parquet_delta_tables_and_dataframes_give_the_same_texts(spark, tmp_path
         assert accepted(spark, path) == EXPECTED
 
 
+def test_a_list_of_authors_beside_the_rewrites_is_passed_over(spark):
+    columns = "id string, source string, rewrites array<string>, author array<string>"
+    assert accepted(spark, spark.createDataFrame([(*row, ["Ann", "Bo"]) for row in EXPECTED], columns)) == EXPECTED
+
+
 def test_files_of_a_folder_may_order_their_columns_differently(spark, tmp_path):
     (tmp_path / "a.csv").write_text("No,Text,A,B\n1,It commenced.,It began.,It started.")
     (tmp_path / "b.csv").write_text("b;a;text;no\n;;Café, shut.;2")

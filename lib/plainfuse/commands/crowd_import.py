@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from plainfuse.commands import options
 from plainfuse.reports.plurals import count_of
-from plainfuse.settings import Llm, Settings
+from plainfuse.settings import Llm, Settings, with_changes
 
 if TYPE_CHECKING:
     from plainfuse.people.answers import Answers
@@ -31,6 +31,7 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.spark.deploy.session import session
     from plainfuse.spark.jobs import reviewing
     from plainfuse.spark.jobs.answering import read_answers, store_answers
+    from plainfuse.spark.tables.run_log import has_used_best
     from plainfuse.spark.tables.store import Store
 
     store = Store(session(), args.output)
@@ -49,6 +50,8 @@ def main(args: argparse.Namespace) -> None:
         )
     for id, source in reviewing.unwritable(store, answers):
         print(f"Warning: {_passage(id, source)} stays as it was, as the approved text loses a link or other markup")
+    if answers.approvals and "profile" not in settings.model_fields_set and not has_used_best(store):
+        settings = with_changes(settings, {"profile": "fast"})  # this machine may have no checker, and no network
     for warning in _doubted(answers, settings):
         print(f"Warning: {warning}")
     if files or answers.decisions:

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--table", choices=[table.name for table in TABLES], help="(default: the results)")
     parser.add_argument("--simplicity", action="append", metavar="LEVEL", help="only this dial level; repeatable")
-    parser.add_argument("--in-order", action="store_true", help="results by id, and not the riskiest first")
+    parser.add_argument("--in-order", action="store_true", help="a sheet's results by id, and not the riskiest first")
     parser.add_argument("--accept", action="store_true", help="write clean Word files, with no tracked changes")
     parser.add_argument("--approved-only", action="store_true", help="write only what an editor has signed off")
 
@@ -39,10 +39,11 @@ def main(args: argparse.Namespace) -> None:
     from plainfuse.reports.exports import write_rows
     from plainfuse.spark.deploy.session import session
     from plainfuse.spark.jobs.export import chosen_rows, streamed, write_documents
+    from plainfuse.spark.tables.kept import as_stored
     from plainfuse.spark.tables.store import Store
 
     store = Store(session(), args.output)
-    rows = chosen_rows(store, "documents" if is_folder else args.table, levels, args.in_order or is_folder)
+    rows = chosen_rows(store, "documents" if is_folder else args.table, levels, args.in_order or ending != ".xlsx")
     if is_folder:
         written = write_documents(store, rows, file.parent, args.accept, args.approved_only)
         print(f"{count_of(written, 'document is', 'documents are')} in {args.to}")
@@ -53,5 +54,6 @@ def main(args: argparse.Namespace) -> None:
     if (count := rows.count()) > MAX_ROWS and ending == ".xlsx":
         raise InputError(f"a sheet holds {MAX_ROWS:,} rows and the table has {count:,}; use .csv or .jsonl")
     rows = rows.drop("file_bytes") if "grade_reached" in rows.columns else rows
+    rows = as_stored(rows, rows)
     write_rows(file, rows.columns, streamed(rows))
     print(f"{count_of(count, 'row is', 'rows are')} in {args.to}")

@@ -18,7 +18,8 @@ def write_rows(file: Path, names: Sequence[str], rows: Iterable[Row]) -> None:
     if ending == ".jsonl":
         writing.write_json_lines(file, rows)
         return
-    if {"risk", "findings", "processed_at"} <= set(names) and DOUBTS not in names:  # a table of results
+    are_results = {"risk", "findings", "processed_at"} <= set(names)
+    if are_results and {DOUBTS, "plainfuse_findings"}.isdisjoint(names):  # else `--keep` took one of the names
         names, rows = [*names, DOUBTS], (_with_doubts(row, can_mark=ending == ".xlsx") for row in rows)
     else:
         rows = ({name: writing.flat(value) for name, value in row.items()} for row in rows)

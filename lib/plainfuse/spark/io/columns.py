@@ -72,11 +72,13 @@ def attributed(rows: DataFrame, spec: InputSpec, *roles: str) -> Column:
     """The same, each with its `author`: the row's, or else the name of its column."""
     nothing = F.array().cast("array<struct<text: string, author: string>>")
     lists = [nothing]
+    authors = (field.dataType for field in rows.schema if field.name in spec.names("author"))
+    names_authors = any(isinstance(kind, AtomicType) for kind in authors)  # a list or a struct is the user's own
     for role in roles:
         mapped = [name for key in (role, f"{role}s") if key in spec.columns for name in spec.names(key)]
         names = mapped or [name for name in rows.columns if re.fullmatch(rf"{role}(s|_?\d+)?", name)]
         for name in names:
-            own = optional(rows, spec, "author") if len(names) == 1 else F.lit(None)
+            own = optional(rows, spec, "author") if names_authors and len(names) == 1 else F.lit(None)
             author = F.coalesce(own, F.lit(name))
             lists.append(F.coalesce(_by(author, _listed(rows, spec, role, name)), nothing))
     return F.filter(F.concat(*lists), lambda each: each["text"].isNotNull())

@@ -7,7 +7,6 @@ import pandas as pd
 from pyspark.sql import Column, DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
-from plainfuse.errors import InputError
 from plainfuse.files.input_spec import InputSpec, plain_name
 from plainfuse.pipeline.limits import past_limits
 from plainfuse.settings import Limits
@@ -15,6 +14,7 @@ from plainfuse.spark.io.columns import as_text, attributed, expecting, identifie
 from plainfuse.spark.io.documents import OF_A_FILE, REASON, read_files
 from plainfuse.spark.io.readers import FILE, LINE, PROBLEM, UNREAD, Hold, checkpointed, own_columns, read_table, require
 from plainfuse.spark.nulls import null_of
+from plainfuse.spark.tables.kept import hiding, kept_name
 from plainfuse.spark.tables.kinds import KINDS, Kind
 
 
@@ -95,8 +95,8 @@ def _columns_to_keep(spec: InputSpec, kind: Kind) -> list[str]:
     if kind.is_checks:
         stored.add("text")
     keep = list(dict.fromkeys(name for name in map(plain_name, spec.keep) if name not in stored))
-    if clash := [name for name in keep if name in kind.results.columns]:
-        raise InputError(f"--keep {clash[0]} would hide a column of the results; rename it in the input")
+    if clash := [name for name in keep if kept_name(kind.results, name) in kind.results.columns]:
+        raise hiding(clash[0])
     return keep
 
 

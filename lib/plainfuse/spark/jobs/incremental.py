@@ -120,8 +120,8 @@ def _holding() -> Iterator[Hold]:
 @contextmanager
 def _opened(store: Store, kind: Kind, texts: Texts, settings: Settings, run: Run, feed: Feed | None) -> Iterator[None]:
     tables = [kind.results, *kind.other_tables, REJECTS, RUNS, *([ANSWERS] if settings.llm.is_on else [])]
-    store.open(tables, settings.tables.catalog)
     _placeholder, *kept = texts.accepted.select("kept.*").schema.fields
+    store.open(tables, settings.tables.catalog, [field.name for field in kept])
     store.add_columns(kind.results, kept)
     with recorded(store, run):
         yield

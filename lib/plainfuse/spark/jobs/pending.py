@@ -15,6 +15,7 @@ from plainfuse.spark.io.readers import Hold
 from plainfuse.spark.jobs.passages import known_or_parsed
 from plainfuse.spark.nulls import null_of
 from plainfuse.spark.tables.decisions import with_answers, with_decisions
+from plainfuse.spark.tables.kept import kept_name
 from plainfuse.spark.tables.kinds import Kind
 from plainfuse.spark.tables.schemas import REWRITES, Table
 from plainfuse.spark.tables.store import Store
@@ -98,7 +99,8 @@ def _with_currency(texts: DataFrame, store: Store, results: Table, settings: Set
     content = F.to_json(F.struct(*CONTENT, F.lit(signature).alias("signature")))
     texts = texts.withColumn("result_key", F.substring(F.sha2(content, 256), 1, 32))
     table = store.read(results)
-    kept = F.struct(F.lit(True).alias("_"), *(name for name in texts.select("kept.*").columns if name in table.columns))
+    names = {kept_name(results, name): name for name in texts.select("kept.*").columns}
+    kept = F.struct(F.lit(True).alias("_"), *(F.col(own).alias(names[own]) for own in names if own in table.columns))
     has_levels = "simplicity" in results.columns
     is_asked_for = F.col("simplicity").isin(*settings.simplicity) if has_levels else F.lit(True)
     asked_for = F.when(is_asked_for, F.concat("result_key", F.to_json(kept)))

@@ -13,6 +13,7 @@ from plainfuse.spark.io.documents import OF_A_FILE
 from plainfuse.spark.io.texts import Texts
 from plainfuse.spark.jobs.steps import work_schema
 from plainfuse.spark.quoting import literal, quoted
+from plainfuse.spark.tables.kept import as_stored, kept_name
 from plainfuse.spark.tables.kinds import Kind
 from plainfuse.spark.tables.schemas import CANDIDATES, REJECTS, SIMPLIFICATIONS
 from plainfuse.spark.tables.store import Store
@@ -48,7 +49,7 @@ def clear_staging(store: Store, kind: Kind) -> None:
 def publish(store: Store, kind: Kind, staged: DataFrame, is_unseen: bool) -> None:
     """Ids that are unseen are appended, which unlike a merge does not read the table."""
     done = staged.where("size(work.results) > 0 or work.audit is not null")
-    results = _results(done, kind)
+    results = as_stored(_results(done, kind), store.read(kind.results))
     if CANDIDATES in kind.other_tables:
         if is_unseen:
             store.append(CANDIDATES, _candidates(done, kind))
@@ -96,7 +97,8 @@ def _results(done: DataFrame, kind: Kind) -> DataFrame:
         of_the_work = ("work.grade_reached", "work.above_grade", "work.sentences")
         of_the_file = (name for name in OF_A_FILE if name in done.columns)  # an earlier release staged none
         columns += [*map(F.col, ("category", *of_the_work, *of_the_file)), dropped.alias("dropped")]
-    return done.select("id", "result_key", "run_id", "processed_at", "kept.*", *columns).drop("_")
+    kept = (F.col("kept")[name].alias(kept_name(kind.results, name)) for name in done.select("kept.*").columns)
+    return done.select("id", "result_key", "run_id", "processed_at", *kept, *columns).drop("_")
 
 
 def _candidates(done: DataFrame, kind: Kind) -> DataFrame:

@@ -95,6 +95,9 @@ def _riskiest(changes: DataFrame, most: int) -> list[dict[str, Any]]:
 def _pages(documents: DataFrame) -> list[dict[str, Any]]:
     count = F.array_size("sentences").alias("count")
     figures = ("id", "grade_before", "grade_after", "words_before", "words_after", count)
+    # The first release stored no blocks, so each of its passages stands alone.
+    in_blocks = F.transform("sentences", lambda each, at: each.withField("block", F.coalesce(each["block"], at)))
+    documents = documents.withColumn("sentences", in_blocks)
     shown = (F.slice(name, 1, _PASSAGES).alias(name) for name in ("sentences", "above_grade"))
     return collected(documents.sort(F.desc_nulls_last("risk"), "id").limit(_PAGES).select(*figures, *shown))
 

@@ -105,3 +105,9 @@ def recorded(store: Store, run: Run) -> Iterator[None]:
 def _row(store: Store, run: Run) -> DataFrame:
     stored = F.lit(json.dumps(vars(run), default=datetime.isoformat))
     return store.spark.range(1, numPartitions=1).select(F.from_json(stored, RUNS.schema).alias("run")).select("run.*")
+
+
+def has_used_best(store: Store) -> bool:
+    """An audit loads no model, whatever its profile."""
+    is_best = F.get_json_object("settings", "$.profile") == "best"
+    return not store.read(RUNS).where(is_best & F.col("audit_totals").isNull()).isEmpty()

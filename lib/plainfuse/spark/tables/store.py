@@ -16,6 +16,7 @@ from plainfuse.files.paths import located
 from plainfuse.spark.io.locations import holds_data, is_delta
 from plainfuse.spark.nulls import null_of
 from plainfuse.spark.quoting import quoted, quoted_text
+from plainfuse.spark.tables.kept import as_declared, giving_way, kept_name
 from plainfuse.spark.tables.schemas import FORMAT_VERSION, Table
 
 _RETRIES = 5
@@ -61,7 +62,7 @@ class Store:
     def read(self, table: Table) -> DataFrame:
         """Empty, if it is not there. A column or field that is newer than the stored table is null."""
         is_there = table.name in self._opened or self.exists(table.name)
-        rows = self.spark.table(self.name(table.name)) if is_there else self.spark.range(0).select()
+        rows = as_declared(table, self.spark.table(self.name(table.name))) if is_there else self.spark.range(0).select()
         stored, later = dict(rows.dtypes), {}
         for name, (kind, _) in table.columns.items():
             if name not in stored:
@@ -93,10 +94,10 @@ class Store:
                     raise
         return self.spark.sql(statement).collect()
 
-    def open(self, tables: Sequence[Table], catalog: str | None = None) -> None:
+    def open(self, tables: Sequence[Table], catalog: str | None = None, kept: Sequence[str] = ()) -> None:
         """Create the tables that are missing, and refuse those that this version must not write to."""
         with ThreadPoolExecutor(len(tables)) as threads:
-            list(threads.map(self._open, tables))
+            list(threads.map(lambda table: self._open(table, kept), tables))
         self._opened.update(table.name for table in tables)
         if catalog:
             schema = ".".join(map(quoted, catalog.split(".")))
@@ -111,7 +112,7 @@ class Store:
         if named != ours:
             raise InputError(f"{name} is already another table; choose another tables.catalog")
 
-    def _open(self, table: Table) -> None:
+    def _open(self, table: Table, kept: Sequence[str]) -> None:
         if self.exists(table.name):
             properties = self.spark.sql(f"SHOW TBLPROPERTIES {self.name(table.name)}").collect()
             version = {row["key"]: row["value"] for row in properties}.get(_VERSION)
@@ -119,10 +120,10 @@ class Store:
                 raise InputError(f"{self.path(table.name)} is a table that plainfuse did not make; use another output")
             if int(version) > FORMAT_VERSION:
                 raise InputError(f"{self.path(table.name)} has format {version}; upgrade plainfuse to write to it")
-            if later := ", ".join(self._later_columns(table)):
+            if later := ", ".join(self._later_columns(table, kept)):
                 self.sql(f"ALTER TABLE {self.name(table.name)} ADD COLUMNS ({later})")
         else:
-            self._create(table)
+            self._create(giving_way(table, StructType(), kept))
 
     def _create(self, table: Table) -> None:
         """Delta takes any folder that is not empty for a table, even one that a kill left before its first commit."""
@@ -148,9 +149,10 @@ class Store:
         finally:
             self.spark.catalog.dropTempView(view)
 
-    def _later_columns(self, table: Table) -> Iterator[str]:
+    def _later_columns(self, table: Table, kept: Sequence[str]) -> Iterator[str]:
         """What was declared after the version that made it: whole columns, and fields of a list's entries."""
         stored = self.spark.table(self.name(table.name)).schema
+        table = giving_way(table, stored, kept)
         for field in self.frame(table, []).schema:
             if field.name not in stored.names:
                 yield _declared(table, [field.name])
@@ -175,12 +177,12 @@ class Store:
 
     def add_columns(self, table: Table, fields: Sequence[StructField]) -> None:
         """Make room for a user's own columns."""
-        stored = self.read(table).schema
+        stored = dict(self.read(table).dtypes)
         for field in fields:
             kind = field.dataType.simpleString()
-            if field.name in stored.names and (had := stored[field.name].dataType.simpleString()) != kind:
+            if (had := stored.get(kept_name(table, field.name), kind)) != kind:
                 raise InputError(f"--keep {field.name} is {kind} now but {had} in {table.name}; convert or rename it")
-        if new := [field for field in fields if field.name not in stored.names]:
+        if new := [field for field in fields if kept_name(table, field.name) not in stored]:
             columns = StructType([StructField(field.name, field.dataType) for field in new])
             empty = self.spark.createDataFrame([], columns)
             empty.write.format("delta").mode("append").option("mergeSchema", True).save(self.path(table.name))
