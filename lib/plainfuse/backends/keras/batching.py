@@ -15,7 +15,7 @@ Answer = TypeVar("Answer")
 _CPU_TOKENS = 1_024  # a core multiplies no faster with more, and they would leave its cache
 _GPU_TOKENS = 32_768
 # glibc keeps what a batch has freed, in holes that the next network cannot use. That would come to a gigabyte.
-_release_memory = getattr(ctypes.CDLL(None), "malloc_trim", lambda _: None)
+release_memory = getattr(ctypes.CDLL(None), "malloc_trim", lambda _: None)
 
 
 def token_budget() -> int:
@@ -67,5 +67,5 @@ def in_batches(
                     "a model ran out of memory on one text; give each task more, or fewer tasks"
                 ) from error
             budget = len(batch) * width // 2
-        _release_memory(0)
+        release_memory(0)
     return [answers[at] for at in range(len(items))]

@@ -13,6 +13,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from plainfuse.backends.keras.batching import release_memory
 from plainfuse.backends.keras.runtime import compiled, keras, ops
 from plainfuse.errors import InputError
 
@@ -75,6 +76,7 @@ def train(
             network.reset_metrics()
             saved = time.monotonic()
             _save(state, progress)
+            release_memory(0)
 
 
 def _save(state: Sequence[keras.Variable], progress: Progress) -> None:
