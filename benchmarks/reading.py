@@ -1,8 +1,9 @@
 """Outputs for a blind reading, beside the first release's: python -m benchmarks.reading DATA WHAT [--split S] > FILE
 
-`official` is 200 official sentences with no rewrites, 40 from each domain; `asset` is 100 ASSET sentences with four
-rewrites; `rewritten` is 200 official sentences with one sound, model-written rewrite each. The file holds `sources`,
-their `domains`, and under `systems` each one's outputs. docs/results.md gives the rubric.
+`official` is 200 official sentences with no rewrites, 40 from each domain; `others` is 120 such sentences of three sets
+that nothing learnt from. `asset` is 100 ASSET sentences with four rewrites; `rewritten` is 200 official sentences with
+one sound, model-written rewrite each. The file holds `sources`, their `domains`, and under `systems` each one's
+outputs. docs/results.md gives the rubric.
 """
 
 import argparse
@@ -12,9 +13,12 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.corpora import TUNING, asset
+from benchmarks.corpora import TUNING, asset, lines
 from benchmarks.release import FIRST_RELEASE, simplified
 from benchmarks.taught import official, rewrites
+from plainfuse.text.sentences import sentences
+
+OTHERS = ("plain-language-pairs", "med-easi-valid", "faults-infolossqa")
 
 
 def by_domain(data: Path, split: str, count: int) -> list[dict]:
@@ -26,9 +30,21 @@ def by_domain(data: Path, split: str, count: int) -> list[dict]:
     return [row for turn in zip(*samples, strict=False) for row in turn][:count]
 
 
+def of_other_publishers(data: Path, count: int) -> list[dict]:
+    """A fixed sample of whole sentences, with as many from each set."""
+    rows = []
+    for name in OTHERS:
+        (file,) = (data / name).glob("*.jsonl")
+        paragraphs = (each for line in lines(file) for each in json.loads(line)["source"].splitlines())
+        found = {each for paragraph in paragraphs for each in sentences(paragraph)}
+        whole = sorted(each for each in found if len(each.split()) >= 15 and each[0].isupper() and each[-1] == ".")
+        rows += ({"source": each, "domain": name} for each in random.Random(0).sample(whole, count // len(OTHERS)))
+    return rows
+
+
 def outputs(data: Path, what: str, split: str) -> dict:
-    if what == "official":
-        rows = by_domain(data, split, 200)
+    if what in ("official", "others"):
+        rows = by_domain(data, split, 200) if what == "official" else of_other_publishers(data, 120)
         run = {"sources": [row["source"] for row in rows], "domains": [row["domain"] for row in rows], "systems": {}}
         given, profiles = [], ("best", "fast")
     elif what == "asset":
@@ -52,6 +68,6 @@ def outputs(data: Path, what: str, split: str) -> dict:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("what", choices=("official", "asset", "rewritten"))
+    parser.add_argument("what", choices=("official", "others", "asset", "rewritten"))
     parser.add_argument("--split", choices=("valid", "test"), default="test")
     print(json.dumps(outputs(**vars(parser.parse_args())), indent=1))
