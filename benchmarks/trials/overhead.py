@@ -1,17 +1,21 @@
 """`audit` and `fast` in Spark, beside bare processes: python -m benchmarks.trials.overhead DATA [--size N]
 
-Each job gets a tenth of N distinct sentences, then N others, then those again, when it should have no work.
+Each job gets N distinct sentences. Bare processes get a twentieth as many just before, and again just after, as a
+machine's pace drifts. They store nothing. Last, each job gets its N again, when it should have no work.
 """
 
 import argparse
-import csv
 import itertools
+import json
+import logging
 import random
-import resource
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
+
+import psutil
 
 from benchmarks.speed import worker_peak
 from benchmarks.trials.harness import wiki_sentences, write_csv
@@ -21,10 +25,11 @@ from plainfuse.pipeline.audit.auditing import audit
 from plainfuse.pipeline.documents.opening import document_of
 from plainfuse.pipeline.flow import BATCH, batches, simplify_texts
 from plainfuse.pipeline.records import Text
-from plainfuse.settings import Settings
+from plainfuse.settings import Settings, with_changes
 from plainfuse.spark.deploy.session import session
 from plainfuse.spark.jobs.incremental import simplify_job
 from plainfuse.spark.jobs.scope import Scope
+from plainfuse.spark.jobs.stage import spare_the_models
 from plainfuse.spark.tables.kinds import KINDS
 
 FAST = Settings(profile="fast")
@@ -40,66 +45,77 @@ def endless_sentences(data: Path) -> Iterator[str]:
     yield from (f"{text}, as of {year}." for year in itertools.count(2030) for text in found)
 
 
-def in_spark(job: str, file: Path) -> tuple[float, int]:
-    """The seconds that it took, and the rows that it computed."""
+def in_spark(job: str, file: Path, settings: Settings) -> tuple[float, dict]:
+    """The seconds that it took, and its row of `runs`."""
     started = time.perf_counter()
-    run = simplify_job(session(), InputSpec(file), str(output_of(job, file)), FAST, Scope(), KINDS[TABLES[job]])
-    return time.perf_counter() - started, run["rows_processed"]
+    run = simplify_job(session(), InputSpec(file), str(output_of(job, file)), settings, Scope(), KINDS[TABLES[job]])
+    return time.perf_counter() - started, run
 
 
 def output_of(job: str, file: Path) -> Path:
     return file.with_name(f"{job}-{file.stem}")
 
 
-def bare_audit(sources: Sequence[str]) -> int:
-    return len([audit(document_of(Text(source)), FAST) for source in sources])
+def bare(job: str, sources: Sequence[str]) -> int:
+    texts = [Text(source) for source in sources]
+    done = [audit(document_of(text), FAST) for text in texts] if job == "audit" else simplify_texts(texts, FAST)
+    if job == "fast":
+        spare_the_models()  # as Spark's workers do
+    return len(done)
 
 
-def bare_fast(sources: Sequence[str]) -> int:
-    return len(simplify_texts([Text(source) for source in sources], FAST))
-
-
-def in_bare_processes(work: Callable[[Sequence[str]], int], file: Path) -> tuple[float, int]:
-    """Only counts come back, as a million results would not fit in memory."""
+def bare_pace(job: str, sources: Iterator[str]) -> float:
+    """In seconds a sentence."""
     started = time.perf_counter()
-    with file.open(encoding="utf-8", newline="") as opened:
-        rows = sum(pool().map(work, batches((row["source"] for row in csv.DictReader(opened)), BATCH)))
-    return time.perf_counter() - started, rows
+    rows = sum(pool().map(bare, itertools.repeat(job), batches(sources, BATCH)))
+    return (time.perf_counter() - started) / rows
 
 
-def driver_memory() -> str:
-    java = session()._jvm.java.lang.Runtime.getRuntime()
-    java.gc()
-    heap, peak = java.totalMemory() - java.freeMemory(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return f"the driver's peak so far {peak / 1e3:.0f} MB in Python, and {heap / 1e6:.0f} MB of heap still live"
+class MemoryWatch(logging.Handler):
+    """Prints the driver's memory each time that a chunk is stored. In local mode, its heap is the executor's too."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.getMessage().startswith("Stored the results"):
+            java = session()._jvm.java.lang.Runtime.getRuntime()
+            java.gc()
+            heap, own = java.totalMemory() - java.freeMemory(), psutil.Process().memory_info().rss
+            print(f"  {record.getMessage()}: {own / 1e6:.0f} MB in Python, {heap / 1e6:.0f} MB of heap", flush=True)
 
 
 def data_files(output: Path) -> set[tuple[Path, int]]:
     return {(file, file.stat().st_mtime_ns) for file in output.rglob("*.parquet") if "runs" not in file.parts}
 
 
-def main(data: Path, scratch: Path, size: int = SIZE) -> None:
-    sentences, sizes = endless_sentences(data), {"warm": WARM_UP, "tenth": size // 10, "whole": size}
-    warm, tenth, whole = (
-        write_csv(scratch / f"{name}.csv", itertools.islice(sentences, n)) for name, n in sizes.items()
-    )
-    for job in TABLES:
-        in_spark(job, warm)
+def main(
+    data: Path, scratch: Path, size: int = SIZE, settings: Settings = FAST, jobs: Sequence[str] = (*TABLES,)
+) -> None:
+    sentences = endless_sentences(data)
+    warm, whole = (write_csv(scratch / f"{n}.csv", itertools.islice(sentences, n)) for n in (WARM_UP, size))
+    logging.getLogger("plainfuse").addHandler(MemoryWatch())
+    logging.getLogger("plainfuse").setLevel(logging.INFO)
     seconds = {}
-    for file, job in itertools.product((tenth, whole), TABLES):  # small before large, as a peak never falls
-        seconds[job, file], rows = in_spark(job, file)
-        print(f"{job}, {rows:,} sentences: {seconds[job, file]:.0f} s; {driver_memory()}; {worker_peak()}", flush=True)
-
-    for job, work in (("audit", bare_audit), ("fast", bare_fast)):
-        first, before = seconds[job, whole], data_files(output_of(job, whole))
-        print(f"{job}: ten times the input takes {first / seconds[job, tenth]:.1f} times as long.")
-        again, _ = in_spark(job, whole)
-        written = len(data_files(output_of(job, whole)) - before)
-        print(f"{job}, again: {again:.1f} s, {again / first:.1%} of the first run; {written} data files written")
-        in_bare_processes(work, warm)
-        bare, rows = in_bare_processes(work, whole)
+    for job in jobs:
+        in_spark(job, warm, settings)
+        bare_pace(job, itertools.islice(sentences, WARM_UP))
+        before = bare_pace(job, itertools.islice(sentences, size // 20))
+        seconds[job], run = in_spark(job, whole, settings)
+        parts = ", ".join(f"{name} {spent:.0f}" for name, spent in run["seconds"].items())
         print(
-            f"{job}, {rows:,} sentences, bare: {bare:.0f} s. Spark takes {first / bare:.2f} times as long.", flush=True
+            f"{job}, {run['rows_processed']:,} sentences: {seconds[job]:.0f} s ({parts}); {worker_peak()}", flush=True
+        )
+        after = bare_pace(job, itertools.islice(sentences, size // 20))
+        print(
+            f"{job}, bare: {1 / before:.0f} sentences a second before, and {1 / after:.0f} after. "
+            f"Spark takes {seconds[job] / size / fmean([before, after]):.2f} times as long.",
+            flush=True,
+        )
+    for job in jobs:
+        files = data_files(output_of(job, whole))
+        again, _ = in_spark(job, whole, settings)
+        written = len(data_files(output_of(job, whole)) - files)
+        print(
+            f"{job}, again: {again:.1f} s, {again / seconds[job]:.1%} of the first run; {written} data files written",
+            flush=True,
         )
 
 
@@ -107,8 +123,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--size", type=int, default=SIZE, metavar="N", help="sentences, such as 1000000")
+    parser.add_argument("--jobs", nargs="+", choices=TABLES, default=list(TABLES))
+    parser.add_argument("--set", type=json.loads, default={}, help="settings, as JSON with dotted keys")
     args = parser.parse_args()
-    if args.size < 10:
-        parser.error("--size must be at least 10")
+    if args.size <= WARM_UP:
+        parser.error(f"--size must be more than {WARM_UP}")
     with tempfile.TemporaryDirectory() as folder:
-        main(args.data, Path(folder), args.size)
+        main(args.data, Path(folder), args.size, with_changes(FAST, args.set), args.jobs)

@@ -1,11 +1,13 @@
 """What a task does with its passages."""
 
+import gc
 import os
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import cache
 
 import pandas as pd
 from pydantic import TypeAdapter
@@ -49,6 +51,7 @@ class Stage:
         allowance = self.access and self.access.of_one(self.tasks, self.tasks * self.stages)
         with live_client(self.settings.llm, allowance) if allowance else nullcontext() as client:
             for passages in through(self.steps, begun(), self.settings, client, carefully):
+                spare_the_models()
                 done = (replace(each, outage=client.outage) if client and client.outage else each for each in passages)
                 yield pd.DataFrame(
                     {
@@ -64,6 +67,13 @@ class Stage:
             return passage
         known = {each.request: each for each in _ANSWERS.validate_json(answers or "[]")}
         return replace(passage, answers=passage.answers | known, trust=self.access.trust)
+
+
+@cache
+def spare_the_models() -> None:
+    """Spark collects a worker's garbage after each task. From now on that skips what is loaded, most of its cost."""
+    gc.collect()
+    gc.freeze()
 
 
 def _take_the_assigned_gpu() -> None:

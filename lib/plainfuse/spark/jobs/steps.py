@@ -29,7 +29,8 @@ from plainfuse.spark.tables.kinds import Kind
 from plainfuse.spark.tables.schemas import AUDITS, CANDIDATES, DOCUMENTS, FINDING, SIMPLIFICATIONS
 
 _TEXT, _SIMPLIFIED = TypeAdapter(Text), TypeAdapter(Simplified)
-_TASK_CHARACTERS = {"fast": 60_000, "best": 30_000, "thesis": 30_000}  # from a quarter of a minute of work to a minute
+_TASK_CHARACTERS = {"fast": 100_000, "best": 30_000, "thesis": 30_000}  # from seconds of work to minutes
+_LIGHT_TASK_CHARACTERS = 1_500_000  # to cut or join rows, which is so quick that starting a task can cost more
 _GPU_FACTOR = 8  # a GPU needs tasks and batches this much larger to be full
 _USE = "result_key string, number int, total int"  # of a passage: its text, its place there, and the text's passages
 
@@ -51,11 +52,13 @@ def computed(
     access = serving.access() if serving else None
     gpu, scale = (_gpu_profile(texts.sparkSession, settings), _GPU_FACTOR) if has_gpu else (None, 1)
     tasks = tasks_for(size, _TASK_CHARACTERS[settings.profile] * scale, settings)
+    light_tasks = tasks if kind.is_documents else tasks_for(size, _LIGHT_TASK_CHARACTERS, settings)
     if access and not settings.llm.batch:  # all run at once, so that each can be given its share of the limits
         slots = task_slots(texts.sparkSession)
         tasks = min(settings.tables.partitions or slots, slots, settings.llm.concurrency)
     rows = texts.select("result_key", as_json(kind).alias("text"))
-    passages = dealt(rows, tasks, settings, serving.known() if serving else None, reuse)
+    known = serving.known() if serving else None
+    passages = dealt(rows.repartition(light_tasks, "result_key"), tasks, settings, known, reuse)
     # Spark hands its Python workers out in turn. So with no GPU the three steps share a function, or three times as
     # many workers would each come to load every model. With one, a shuffle ends a stage, and so its hold on the GPU.
     stages = [[step] for step in STEPS] if gpu else [list(STEPS)]
@@ -64,7 +67,7 @@ def computed(
         stage = Stage(steps, settings, BATCH * scale, math.inf if number else deadline, access, tasks, len(stages))
         needs: dict = {"profile": gpu} if gpu and steps != [shortlist] else {}
         passages = passages.mapInPandas(stage.run, "uses string, passage string, answers string", **needs)
-    return _joined(rows, passages, tasks, settings)
+    return _joined(rows, passages, light_tasks, settings)
 
 
 def as_json(kind: Kind) -> Column:
@@ -98,7 +101,7 @@ def dealt(
             for at, each in enumerate(found)
         ]
 
-    found = flat_mapped(rows.repartition(tasks, "result_key"), passages, f"{_USE}, about string, passage string")
+    found = flat_mapped(rows, passages, f"{_USE}, about string, passage string")
     uses = F.array_sort(F.collect_list(F.struct("result_key", "number", "total")))
     distinct = found.groupBy("about", "passage").agg(uses.alias("uses")).withColumn("first", F.col("uses")[0])
     distinct = distinct.join(known, "about", "left") if known else distinct.withColumn("answers", F.lit("[]"))
