@@ -48,10 +48,14 @@ def distinct_sentences(data: Path, count: int) -> list[str]:
     return random.Random(0).sample(wiki_sentences(data), count)
 
 
-def write_csv(file: Path, sentences: Iterable[str]) -> Path:
+def write_rows(file: Path, rows: Iterable[Sequence[object]]) -> Path:
     with file.open("w", encoding="utf-8", newline="") as opened:
-        csv.writer(opened).writerows(chain([("id", "source")], enumerate(sentences)))
+        csv.writer(opened).writerows(rows)
     return file
+
+
+def write_csv(file: Path, sentences: Iterable[str]) -> Path:
+    return write_rows(file, chain([("id", "source")], enumerate(sentences)))
 
 
 def example_results(settings: plainfuse.Settings, rows: int | None = None) -> dict[str, str]:

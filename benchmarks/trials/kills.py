@@ -5,7 +5,6 @@ The same jobs run unbroken on a second output. After each one, every table but `
 
 import argparse
 import contextlib
-import csv
 import io
 import itertools
 import os
@@ -19,7 +18,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.replay import Asked, Replay, replaying
-from benchmarks.trials.harness import contents, kill_tree, stored_keys, wiki_sentences, write_csv
+from benchmarks.trials.harness import contents, kill_tree, stored_keys, wiki_sentences, write_csv, write_rows
 from plainfuse.commands import cli
 
 KILLS, KILLS_OF_A_JOB = 100, 4
@@ -34,12 +33,6 @@ def reply(asked: Asked) -> str:
     return asked.in_the_trial or "OK"
 
 
-def write_rows(file: Path, header: Sequence[str], rows: Sequence[Sequence[object]]) -> Path:
-    with file.open("w", encoding="utf-8", newline="") as opened:
-        csv.writer(opened).writerows([header, *rows])
-    return file
-
-
 def jobs(sentences: Sequence[str], folder: Path, url: str) -> Iterator[tuple[str, Job]]:
     """In order, for one output. Each input is written just before its job."""
     texts = write_csv(folder / "texts.csv", [*sentences[:16], ""])
@@ -48,14 +41,14 @@ def jobs(sentences: Sequence[str], folder: Path, url: str) -> Iterator[tuple[str
     yield "simplify, changed", ["simplify", "--input", write_csv(texts, kept), "--remove-missing", *_FAST]
     yield "crowd-export", ["crowd-export", "--task", "rewrite", "--input", texts, "--to", _TASKS]
     header = ("WorkerId", "Input.sentence", "Answer.simplification")
-    batch = write_rows(folder / "batch.csv", header, [("W1", each, each.replace(",", "")) for each in kept[:5]])
+    batch = write_rows(folder / "batch.csv", [header, *(("W1", each, each.replace(",", "")) for each in kept[:5])])
     yield "crowd-import", ["crowd-import", "--input", batch, "--profile", "fast"]
     served = ["--candidates", "rewrites,model,fusion", "--set", f"llm.url={url}", "--set", "llm.model=replay"]
     yield "simplify, served", ["simplify", "--input", texts, *served, *_FAST]
     pages = [(f"page {at}", " ".join(sentences[24 + at : 26 + at])) for at in range(12)]
-    pages_file = write_rows(folder / "pages.csv", ("id", "text"), pages)
+    pages_file = write_rows(folder / "pages.csv", [("id", "text"), *pages])
     yield "simplify-documents", ["simplify-documents", "--input", pages_file, *_FAST]
-    pairs = write_rows(folder / "pairs.csv", ("source", "text"), [(each, each[1:]) for each in kept])
+    pairs = write_rows(folder / "pairs.csv", [("source", "text"), *((each, each[1:]) for each in kept)])
     yield "check", ["check", "--input", pairs, *_FAST]
     yield "audit", ["audit", "--input", pages_file, "--set", "tables.chunk_rows=8"]
     yield "maintain", ["maintain"]
@@ -94,7 +87,8 @@ def killed(job: Job, output: Path, new_files: int) -> bool:
 def broken_job(job: Job, folder: Path, server: Replay, chance: random.Random) -> tuple[int, int]:
     """The kills, and the requests that they made it send again."""
     whole, broken, had = folder / "whole", folder / "broken", files(folder / "whole")
-    keys_before, _ = stored_keys(whole), server.asked.clear()
+    keys_before = stored_keys(whole)
+    server.asked.clear()
     finish(job, whole)
     lasting, size, needed = keys_before & stored_keys(whole), len(files(whole) - had), len(server.asked)
     kills = 0

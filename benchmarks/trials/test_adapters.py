@@ -1,6 +1,5 @@
-import csv
-
 import plainfuse
+from benchmarks.trials.harness import write_rows
 from plainfuse import Settings
 from plainfuse.proposers.builtin.controls import control_of
 from plainfuse.proposers.builtin.writing import written
@@ -10,9 +9,8 @@ def test_train_rewriter_learns_a_house_style(command, tmp_path):
     def pair(thing):
         return f"The {thing} is very large.", f"The {thing} is mighty big."
 
-    with (tmp_path / "pairs.csv").open("w") as file:
-        rows = [*map(pair, ["box", "van", "hall", "dog"]), ("It is safe.", "It is not safe.")]
-        csv.writer(file).writerows([("source", "simplification"), *rows])
+    rows = [*map(pair, ["box", "van", "hall", "dog"]), ("It is safe.", "It is not safe.")]
+    write_rows(tmp_path / "pairs.csv", [("source", "simplification"), *rows])
     adapter = tmp_path / "ours.npz"
     arguments = ["--input", tmp_path / "pairs.csv", "--output", adapter, "--epochs", 16, "--start-from", "rewriter"]
     code, output, _ = command("train-rewriter", *arguments)
@@ -28,8 +26,7 @@ def test_train_checker_learns_what_its_labels_call_a_fault(command, tmp_path):
 
     rows = [(*pair(thing), "false", "buy") for thing in ("permit", "ticket", "van")]
     rows += [(source, source.replace("may", "can"), "ok", "") for source, *_ in rows]
-    with (tmp_path / "labels.csv").open("w") as file:
-        csv.writer(file).writerows([("source", "text", "fault", "text_words"), *rows])
+    write_rows(tmp_path / "labels.csv", [("source", "text", "fault", "text_words"), *rows])
     model = tmp_path / "ours.npz"
     assert command("train-checker", "--input", tmp_path / "labels.csv", "--output", model, "--epochs", 12)[0] == 0
     before, after = (

@@ -1,19 +1,14 @@
-import csv
 import json
 
+from benchmarks.trials.harness import write_rows
 from tests.people.test_loop import fill_in
 
 PAYMENT, FERRY = "Payment commences on 5 June.", "The ferry departs hourly."
 
 
-def write(file, rows):
-    with file.open("w", encoding="utf-8", newline="") as opened:
-        csv.writer(opened).writerows(rows)
-
-
 def test_rewrites_ratings_and_approvals_go_out_as_files_and_come_back(command, table, tmp_path):
     texts, output = tmp_path / "in.csv", tmp_path / "out"
-    write(texts, [("ID", "Page No.", "Source"), ("z", "=2", PAYMENT), ("a", "10", FERRY)])
+    write_rows(texts, [("ID", "Page No.", "Source"), ("z", "=2", PAYMENT), ("a", "10", FERRY)])
 
     def job(*arguments):
         code, printed, error = command(*arguments, "--output", output)
@@ -35,7 +30,7 @@ def test_rewrites_ratings_and_approvals_go_out_as_files_and_come_back(command, t
         ("A5", "W5", "Approved", "R&amp;D &copy", "Go."),
     ]
     header = ("AssignmentId", "WorkerId", "AssignmentStatus", "Input.sentence", "Answer.simplification")
-    write(tmp_path / "batch.csv", [header, *batch])
+    write_rows(tmp_path / "batch.csv", [header, *batch])
     for _ in range(2):
         assert job("crowd-import", "--input", tmp_path / "batch.csv").startswith("6 rows read: rewrites 4, rejected 1")
     sources = {row["author"]: row["source"] for row in table(output, "rewrites")}
@@ -58,7 +53,7 @@ def test_rewrites_ratings_and_approvals_go_out_as_files_and_come_back(command, t
     assert rows[0]["changes"] == "Payment commences begins on 5 June."
     assert 'Stopped "Payment starts on 6 June." (number' in rows[0]["notes"]
     assert "Warning: z is approved" in job("crowd-import", "--input", tmp_path / "review.xlsx", "--profile", "fast")
-    write(texts, [("id", "source"), ("z", PAYMENT), ("a", "The ferry departs daily.")])
+    write_rows(texts, [("id", "source"), ("z", PAYMENT), ("a", "The ferry departs daily.")])
     results = simplified()
     assert results["z"][:2] == ("We pay from 9 June.", "approved") and "number" in results["z"][2]
     assert "daily" in results["a"][0] and results["a"][1] != "approved"

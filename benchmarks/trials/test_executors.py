@@ -7,6 +7,7 @@ from pathlib import Path
 from deltalake import DeltaTable
 
 import plainfuse
+from benchmarks.trials.harness import write_rows
 from plainfuse import Settings
 
 ROOT = Path(__file__).parents[2]
@@ -29,8 +30,7 @@ if "SPARK_EXECUTOR_ID" in os.environ or os.getenv("WATCHED"):
 def test_executors_get_code_and_models_from_the_driver_and_a_gpu_from_spark(tmp_path):
     """Separate executor processes, with a stand-in for the GPU."""
     rows = list(csv.reader((ROOT / "examples/notices.csv").read_text(encoding="utf-8").splitlines()))[:4]
-    with (tmp_path / "in.csv").open("w", encoding="utf-8") as file:
-        csv.writer(file).writerows(rows)
+    write_rows(tmp_path / "in.csv", rows)
     (tmp_path / "sitecustomize.py").write_text(WATCHER.format(log=str(tmp_path / "log")))
     (tmp_path / "gpus.sh").write_text("""#!/bin/sh\necho '{"name": "gpu", "addresses": ["7"]}'""")
     (tmp_path / "gpus.sh").chmod(0o755)

@@ -1,6 +1,5 @@
 """Tasks out to a real Turkle server, filled in through Chromium, and the answers back into the tables."""
 
-import csv
 import os
 import shutil
 import subprocess
@@ -10,7 +9,7 @@ from pathlib import Path
 from deltalake import DeltaTable
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.trials.harness import free_port, server
+from benchmarks.trials.harness import free_port, server, write_csv
 from plainfuse.commands.cli import main as plainfuse
 
 TEXTS = ['R&D says "x < 5" ${y} 😀', "=1+1", "Staff utilise ${source} <b>tools</b> & ${text} daily."]
@@ -87,8 +86,7 @@ def round_trip(page: Page, folder: Path, kind: str, output: Path) -> list[str]:
 def main(data: Path, scratch: Path) -> None:
     (scratch / "trial.py").write_text(SITE)
     (scratch / "urls.py").write_text(URLS)
-    with (scratch / "in.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([("id", "source"), *enumerate(TEXTS)])
+    write_csv(scratch / "in.csv", TEXTS)
     django = [os.environ.get("TURKLE_PYTHON", sys.executable), "-m", "django"]
     port, output = free_port(), scratch / "out"
     site = {

@@ -21,13 +21,13 @@ def consulted(passage: Passage, leaders: Sequence[Candidate], settings: Settings
         passage = compared(passage, settings)
         if not (passage.wanted and settings.llm.batch):  # by files, the same round asks about the leaders too
             return passage
-    if any(awaits_verifier(passage, each) for each in leaders):
-        return _with_verdicts(passage, leaders, settings)
+    if unverified := [each for each in leaders if awaits_verifier(passage, each)]:
+        return _with_verdicts(passage, unverified, settings)
     return passage if passage.wanted else sent_back(passage, settings)
 
 
 def _with_verdicts(passage: Passage, leaders: Sequence[Candidate], settings: Settings) -> Passage:
-    told = [verified(passage, each, settings) for each in leaders if awaits_verifier(passage, each)]
+    told = [verified(passage, each, settings) for each in leaders]
     passage = passage.with_changed(each for each in told if isinstance(each, Candidate))
     wanted = [each for each in told if isinstance(each, Request)]
     if wanted and settings.llm.batch:
