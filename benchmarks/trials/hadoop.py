@@ -44,6 +44,7 @@ _NODE = {
     "yarn.scheduler.maximum-allocation-mb": 32_768,
     "yarn.nodemanager.container-monitor.enabled": "false",
     "yarn.nodemanager.disk-health-checker.enable": "false",
+    "yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage": 100,  # read even so, at the start
     "yarn.nodemanager.env-whitelist": "JAVA_HOME,SPARK_LOCAL_IP,HF_HUB_OFFLINE",
     "yarn.am.liveness-monitor.expiry-interval-ms": 1_800_000,  # a busy machine is slow to unpack the libraries
     # A job's archives leave the node's disk when it ends.
