@@ -34,8 +34,8 @@ def run(sources: list[str], output: Path, settings: Settings) -> dict:
     return plainfuse.run(session(), rows, output, settings=settings)
 
 
-def quality(data: Path, folder: Path, count: int, settings: Settings) -> None:
-    rows = by_domain(data, "test", count)
+def quality(data: Path, folder: Path, count: int, settings: Settings, split: str = "test") -> None:
+    rows = by_domain(data, split, count)
     sources = [row["source"] for row in rows]
     if left := run(sources, folder / "tables", settings)["requests_left"]:
         print(f"{left:,} requests wait in {settings.llm.batch}")
@@ -90,6 +90,7 @@ if __name__ == "__main__":
     parser.add_argument("way", choices=("files", "live", "throughput"))
     parser.add_argument("folder", type=Path, nargs="?", default=Path("served"))
     parser.add_argument("--count", type=int, default=200)
+    parser.add_argument("--split", choices=("valid", "test"), default="test")
     parser.add_argument("--set", type=json.loads, default={}, help="settings, as JSON with dotted keys")
     parser.add_argument("--gguf", type=Path, help="a model for llama-server")
     args = parser.parse_args()
@@ -100,4 +101,4 @@ if __name__ == "__main__":
         if args.way == "throughput":
             throughput(args.data, args.count, chosen)
         else:
-            quality(args.data, args.folder, args.count, chosen)
+            quality(args.data, args.folder, args.count, chosen, args.split)

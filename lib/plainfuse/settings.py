@@ -279,7 +279,7 @@ class Tables(_Group):
         default=None, ge=0, description="Rows of `candidates` to keep for each sentence, best first. Unset: all."
     )
     partitions: int | None = Field(
-        default=None, gt=0, description="Spark tasks for each chunk. Unset: as many as take up to a minute each."
+        default=None, gt=0, description="Spark tasks for each chunk. Unset: set by the length of its texts."
     )
     chunk_rows: int = Field(
         default=20_000, gt=0, description="Texts computed between two commits: the most that a killed run loses."

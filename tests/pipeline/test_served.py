@@ -12,13 +12,17 @@ from plainfuse.pipeline.cut import cut
 from plainfuse.pipeline.flow import simplify_text, with_rewrites
 from plainfuse.pipeline.judge import judge
 from plainfuse.pipeline.needs import signature
+from plainfuse.pipeline.parents import author_of, has_author
 from plainfuse.pipeline.propose import propose
+from plainfuse.pipeline.records import Candidate, Passage, whole
 from plainfuse.pipeline.shortlist import shortlist
 from plainfuse.settings import with_changes
+from plainfuse.text.surface import Span, joined
 
 SOURCE = "Applicants who are unable to attend the interview are required to notify the registrar in advance."
 SOUND = "If you cannot come to the interview, you must tell the registrar first."
 FALSE = "If you cannot come to the interview, you must tell the doctor first."
+PRIOR = 3.67  # times the odds of a fault, as docs/served.md gives it
 names = itertools.count()
 
 
@@ -123,12 +127,25 @@ def test_a_useless_verifier_changes_nothing(always, text):
     assert server.asked and all(each.in_the_trial for each in server.asked)
 
 
-def test_the_verifiers_ok_counts_for_less_with_a_writer_that_had_no_trial():
+def odds_of_the_rewrite(settings):
+    (rewrite,) = [each for each in simplify_text(SOURCE, [], settings).passages[0].candidates if each.text == SOUND]
+    return rewrite.risk / (1 - rewrite.risk)
+
+
+def test_a_writer_that_did_not_pass_the_trial_is_a_greater_risk():
     with replaying(model(lambda _: SOUND)) as server:
         its_own = served(server)
         others = with_changes(its_own, {"llm.verifier": its_own.llm.model[0], "llm.model": "weak"})
-        own, other = (simplify_text(SOURCE, [], each).passages[0].trust for each in (its_own, others))
-    assert own.if_sound < 0 and other == Trust(pytest.approx(own.if_sound / 2, abs=0.001), own.if_faulty)
+        assert odds_of_the_rewrite(others) == pytest.approx(PRIOR * odds_of_the_rewrite(its_own), rel=0.02)
+
+
+@pytest.mark.parametrize("verify", [False, True])
+@pytest.mark.parametrize(("profile", "times"), [("best", PRIOR), ("fast", 1)])
+def test_with_no_verifier_or_a_useless_one_the_checker_doubts_a_served_writer_more(profile, times, verify):
+    risk = plainfuse.check(SOURCE, SOUND, settings=Settings(profile=profile)).risk
+    with replaying(lambda asked: SOUND if asked.passage else "OK") as server:
+        odds = odds_of_the_rewrite(served(server, profile, verify=verify))
+    assert odds == pytest.approx(times * risk / (1 - risk), rel=0.02)
 
 
 def test_the_dial_sets_how_bold_the_writer_is_told_to_be():
@@ -163,3 +180,12 @@ def test_targets_for_documents_do_not_reach_a_row():
         shared = with_changes(served(server, verify=False), {"documents.grade": 4})
         plainfuse.simplify(SOURCE, settings=shared)
     assert all("at grade 7" in each.body["messages"][0]["content"] for each in server.asked) and server.asked
+
+
+def test_a_repaired_fusion_has_its_old_authors_and_those_whose_words_came_in():
+    written = [replace(whole(text, "model", name), author=name) for name, text in (("a", SOUND), ("weak", FALSE))]
+    passage = Passage((whole(SOURCE, "source"), *written))
+    spans = (Span("If you cannot come, ", "source"), Span("you must tell the doctor first.", "weak"))
+    repair = Candidate(joined(spans), "fusion", spans, author_of(passage, spans, "a + grammar"))
+    assert repair.author == "a + grammar + weak"
+    assert has_author(repair, ["weak"]) and not has_author(repair, ["we", "b"])

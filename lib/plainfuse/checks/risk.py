@@ -10,7 +10,7 @@ from plainfuse.checks.vouching import load_vouchers
 from plainfuse.models.checker_file import load_checker
 from plainfuse.settings import Settings
 
-VERIFIER = "verifier"  # this evidence is in log odds already
+VERIFIER, UNPROVEN = "verifier", "unproven_writer"  # these two are in log odds already
 DOUBT = "doubt"  # the grammar's own estimate, in log odds, from readings of the rules that it used
 SURPRISE = "surprise"  # the built-in writer's, at its own words
 _EITHER_WAY = ("always", "has_doubt", "has_surprise")  # all other evidence can only raise a risk
@@ -32,7 +32,8 @@ def risk(verdict: Verdict, settings: Settings) -> float:
         odds = log_odds(evidence, load_checker(settings.models.checker).config["risk"])
     else:
         odds = evidence[DOUBT] if DOUBT in evidence else log_odds(evidence, load_vouchers().weights)
-    return min(_SUREST, round(1 / (1 + math.exp(-odds - evidence.get(VERIFIER, 0))), 4))
+    odds += evidence.get(VERIFIER, 0) + evidence.get(UNPROVEN, 0)
+    return min(_SUREST, round(1 / (1 + math.exp(-odds)), 4))
 
 
 def passes(risk: float, settings: Settings) -> bool:

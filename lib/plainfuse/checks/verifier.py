@@ -17,8 +17,6 @@ TRIAL = "the verifier's trial"  # what the requests of the trial are about
 _ROOM = 120  # tokens
 _LEAST_SKILL = 0.5  # the share of faults that it catches, less the share of sound texts that it doubts
 _DISCOUNT = 0.75  # real faults are subtler than the trial's, and the checker sees many of the same ones
-# A model that passes the trial seldom writes a fault. Another writer may be weak, and its faults hard to see.
-_FOR_ANOTHER_WRITER = 0.5
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,11 @@ class Trust:
 
 def _verifier(llm: Llm) -> str:
     return llm.verifier or llm.model[0]
+
+
+def unproven_writers(llm: Llm, trust: Trust | None) -> set[str]:
+    """A model that passes the trial seldom writes a fault. Any other may be weak, and its faults hard to see."""
+    return set(llm.model) - ({_verifier(llm)} if trust else set())
 
 
 def question(about: str, system: str, user: str, llm: Llm, room: int) -> Request:
@@ -70,8 +73,6 @@ def trust_from(llm: Llm, answers: Mapping[str, Answer]) -> Trust | None:
     if caught - doubted < _LEAST_SKILL:
         return Trust()
     if_sound, if_faulty = math.log((1 - caught) / (1 - doubted)), math.log(caught / doubted)
-    if set(llm.model) - {_verifier(llm)}:
-        if_sound *= _FOR_ANOTHER_WRITER
     return Trust(round(_DISCOUNT * if_sound, 3), round(_DISCOUNT * if_faulty, 3))
 
 

@@ -8,10 +8,10 @@ from plainfuse.checks.case import Case
 from plainfuse.checks.finding import Finding, Verdict, of_whole
 from plainfuse.checks.protocol import by_rules
 from plainfuse.checks.reading import checker_verdicts
-from plainfuse.checks.risk import SURPRISE, VERIFIER, certain, doubt_of, passes, risk
-from plainfuse.checks.verifier import Trust, verdict_of, verifier_request
+from plainfuse.checks.risk import DOUBT, SURPRISE, UNPROVEN, VERIFIER, certain, doubt_of, passes, risk
+from plainfuse.checks.verifier import Trust, unproven_writers, verdict_of, verifier_request
 from plainfuse.pipeline.cut import too_long
-from plainfuse.pipeline.parents import premise, voting
+from plainfuse.pipeline.parents import has_author, premise, voting
 from plainfuse.pipeline.records import Candidate, Passage
 from plainfuse.ranking.features.neural import neural_features
 from plainfuse.settings import Settings
@@ -20,6 +20,7 @@ from plainfuse.text.parser import parse
 
 # The checker is surer than this of a quarter of our own sound candidates. Hoping for no more halves its work.
 _NO_FAULT = Verdict(evidence={"checker": -4.0})
+_IF_UNPROVEN = 1.3  # log odds; docs/results.md says how it was chosen
 Asked = Sequence[tuple[Passage, Candidate]]
 
 
@@ -39,6 +40,7 @@ def ruled(passage: Passage, candidate: Candidate, settings: Settings) -> Candida
     is_spliced = is_fusion or (candidate.repairs > 0 and len(candidate.spans) > 1)
     (verdict,) = by_rules([Case(source, text, settings, parents, is_fusion, passage.context, is_spliced)])
     own = {"changed": 1.0} | (doubt_of(candidate.features) or _surprise(passage, candidate))
+    own |= {} if DOUBT in own else _unproven(passage, candidate, settings)
     return _told(passage, candidate, verdict + Verdict(evidence=own), settings)
 
 
@@ -49,6 +51,13 @@ def _surprise(passage: Passage, candidate: Candidate) -> dict[str, float]:
     surprises = [each.features[SURPRISE] for each in written if not each.repairs]
     surprises += [candidate.features[SURPRISE]] if SURPRISE in candidate.features else []
     return {SURPRISE: max(surprises), "has_surprise": 1.0} if surprises else {}
+
+
+def _unproven(passage: Passage, candidate: Candidate, settings: Settings) -> dict[str, float]:
+    """Where no model reads a text, its risk is on the safe side already, whoever wrote it."""
+    if not (settings.uses_checker or passage.trust):
+        return {}
+    return {UNPROVEN: _IF_UNPROVEN} if has_author(candidate, unproven_writers(settings.llm, passage.trust)) else {}
 
 
 def awaits_checker(candidate: Candidate, settings: Settings) -> bool:

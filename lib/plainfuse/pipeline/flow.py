@@ -17,8 +17,9 @@ from plainfuse.pipeline.limits import past_limits
 from plainfuse.pipeline.needs import for_checking, for_rows
 from plainfuse.pipeline.propose import propose
 from plainfuse.pipeline.records import Passage, Result, Simplified, Text
-from plainfuse.pipeline.running import through, tried, why_untried
+from plainfuse.pipeline.running import through
 from plainfuse.pipeline.shortlist import shortlist
+from plainfuse.pipeline.verifier_trial import tried, why_untried
 from plainfuse.proposers.protocol import Rewrite
 from plainfuse.settings import Settings
 

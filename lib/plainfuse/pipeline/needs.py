@@ -19,7 +19,7 @@ from plainfuse.ranking.features.neural import PRETRAINED, roles_behind
 from plainfuse.settings import Settings
 
 # Raise this when the same row, settings and models give another result: stored rows then count as stale.
-RESULTS_VERSION = 6
+RESULTS_VERSION = 7
 # The packages whose data/, of word lists and prompts, bears on results.
 _WITH_WORD_LISTS = ("text", "formats", "checks", "checks.rules", "proposers.served")
 

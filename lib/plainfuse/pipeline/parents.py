@@ -35,12 +35,17 @@ def premise(passage: Passage) -> str:
     return passage.parents.get("glossary", passage.source)
 
 
-def author_of(passage: Passage, spans: Iterable[Span]) -> str | None:
-    """Those who wrote the parents that a text is made from."""
+def author_of(passage: Passage, spans: Iterable[Span], earlier: str | None = None) -> str | None:
+    """Those who wrote the parents that a text is made from, with the `earlier` authors of one that is repaired."""
     by_parent = {each.spans[0].parent: each.author for each in passage.candidates if len(each.spans) == 1}
     by_parent = {name: name for name in _OUR_OWN} | by_parent
-    authors = (by_parent.get(span.parent) for span in spans)
+    authors = [*(by_parent.get(span.parent) for span in spans), *(earlier or "").split(" + ")]
     return " + ".join(sorted(set(filter(None, authors)))) or None
+
+
+def has_author(candidate: Candidate, authors: Iterable[str]) -> bool:
+    """Whether one of these wrote it, or a part of it."""
+    return any(f" + {author} + " in f" + {candidate.author} + " for author in authors)
 
 
 def with_parents(passage: Passage, settings: Settings) -> Passage:

@@ -63,7 +63,7 @@ def sent_back(passage: Passage, settings: Settings) -> Passage:
 def _with_repair(
     passage: Passage, failed: Candidate, spans: tuple[Span, ...], origin: str, settings: Settings
 ) -> Passage:
-    author = failed.author if origin == failed.origin else author_of(passage, spans)
+    author = author_of(passage, spans, failed.author) if origin == "fusion" else failed.author
     given = {DELETES: 1.0} if failed.features.get(DELETES) else {}
     given |= {SURPRISE: failed.evidence[SURPRISE]} if SURPRISE in failed.evidence else {}
     repair = Candidate(joined(spans), origin, spans, author, given, repairs=failed.repairs + 1, shortlisted=True)

@@ -204,7 +204,7 @@ def _with_work(
         work = audited(distinct, chunk.characters, settings, deadline)
     else:
         reuse = Reuse(store, settings, run.signature) if kind.is_documents else None
-        work = computed(distinct, chunk.characters, settings, kind, deadline, serving, reuse)
+        work = computed(distinct, chunk.characters, settings, kind, deadline, serving, reuse, chunk.has_rewrites)
     middle = min(settings.levels, key=lambda level: abs(float(level) - 0.5))
     return chunk.rows.join(work.hint("shuffle_hash"), "result_key", "inner").withColumns(
         {

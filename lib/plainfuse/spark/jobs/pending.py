@@ -43,6 +43,7 @@ class Pending:
 class Chunk:
     rows: DataFrame
     characters: int  # of its sources and rewrites
+    has_rewrites: bool
     is_unseen: bool  # whether none of its ids is stored, at any dial level
 
 
@@ -89,9 +90,11 @@ def chunks(pending: Pending, store: Store, kind: Kind, settings: Settings, limit
     rows.repartition("chunk").write.mode("overwrite").partitionBy("chunk").parquet(folder)
     pending.all.unpersist()
     queue = store.spark.read.schema(rows.schema).parquet(folder)
-    sizes = queue.groupBy("chunk").agg(F.sum(characters()), F.max("state")).sort("chunk")
-    for chunk, size, last_state in sizes.collect():  # "stale" sorts after "new"
-        yield Chunk(queue.where(F.col("chunk") == chunk).drop("chunk"), size, is_unseen=last_state == "new")
+    sizes = queue.groupBy("chunk").agg(F.sum(characters()), F.max(F.size("rewrites")), F.max("state")).sort("chunk")
+    for chunk, size, rewrites, last_state in sizes.collect():  # "stale" sorts after "new"
+        yield Chunk(
+            queue.where(F.col("chunk") == chunk).drop("chunk"), size, rewrites > 0, is_unseen=last_state == "new"
+        )
 
 
 def _with_currency(texts: DataFrame, store: Store, results: Table, settings: Settings, signature: str) -> DataFrame:

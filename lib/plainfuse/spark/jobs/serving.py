@@ -18,7 +18,7 @@ from plainfuse.checks.verifier import TRIAL, Trust, trial_requests
 from plainfuse.errors import InputError, ModelError
 from plainfuse.files.paths import is_uri
 from plainfuse.pipeline.flow import batches
-from plainfuse.pipeline.running import tried, why_untried
+from plainfuse.pipeline.verifier_trial import tried, why_untried
 from plainfuse.reports.plurals import count_of
 from plainfuse.settings import Settings
 from plainfuse.spark.tables.run_log import Run

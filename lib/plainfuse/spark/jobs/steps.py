@@ -29,7 +29,7 @@ from plainfuse.spark.tables.kinds import Kind
 from plainfuse.spark.tables.schemas import AUDITS, CANDIDATES, DOCUMENTS, FINDING, SIMPLIFICATIONS
 
 _TEXT, _SIMPLIFIED = TypeAdapter(Text), TypeAdapter(Simplified)
-_TASK_CHARACTERS = {"fast": 100_000, "best": 30_000, "thesis": 30_000}  # from seconds of work to minutes
+_TASK_CHARACTERS = {"fast": 100_000, "best": 30_000, "thesis": 30_000}  # from seconds of work to a few minutes
 _LIGHT_TASK_CHARACTERS = 1_500_000  # to cut or join rows, which is so quick that starting a task can cost more
 _GPU_FACTOR = 8  # a GPU needs tasks and batches this much larger to be full
 _USE = "result_key string, number int, total int"  # of a passage: its text, its place there, and the text's passages
@@ -43,6 +43,7 @@ def computed(
     deadline: float = math.inf,
     serving: Serving | None = None,
     reuse: Reuse | None = None,
+    has_rewrites: bool = False,
 ) -> DataFrame:
     """From `result_key` and the CONTENT, of `size` characters, to `result_key` and `work`.
 
@@ -52,7 +53,8 @@ def computed(
     access = serving.access() if serving else None
     gpu, scale = (_gpu_profile(texts.sparkSession, settings), _GPU_FACTOR) if has_gpu else (None, 1)
     tasks = tasks_for(size, _TASK_CHARACTERS[settings.profile] * scale, settings)
-    light_tasks = tasks if kind.is_documents else tasks_for(size, _LIGHT_TASK_CHARACTERS, settings)
+    is_heavy = kind.is_documents or has_rewrites  # cutting or joining these may need the parser
+    light_tasks = tasks if is_heavy else tasks_for(size, _LIGHT_TASK_CHARACTERS, settings)
     if access and not settings.llm.batch:  # all run at once, so that each can be given its share of the limits
         slots = task_slots(texts.sparkSession)
         tasks = min(settings.tables.partitions or slots, slots, settings.llm.concurrency)
